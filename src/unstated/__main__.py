@@ -1,0 +1,3 @@
+from unstated.cli import main
+
+main()

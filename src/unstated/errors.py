@@ -1,0 +1,49 @@
+"""The errors that the library raises on purpose."""
+
+
+class UnstatedError(Exception):
+    """A failure with a one-line message for the user and a stable `code` for programs."""
+
+    code = "failure"
+
+    def __init__(self, message: str, *, source: str | None = None, line: int | None = None) -> None:
+        super().__init__(message)
+        self.message = message
+        self.source = source
+        self.line = line
+
+    def __str__(self) -> str:
+        place = [self.source] if self.source else []
+        if self.line is not None:
+            place.append(f"line {self.line}")
+        return f"{', '.join(place)}: {self.message}" if place else self.message
+
+
+class InputError(UnstatedError, ValueError):
+    """A text, record, file or option that cannot be used as given."""
+
+    code = "bad_input"
+
+
+class ModelError(UnstatedError):
+    """A model that is missing, damaged or from a newer release."""
+
+    code = "bad_model"
+
+
+class CorpusError(UnstatedError):
+    """A corpus or labelled file that is missing or malformed."""
+
+    code = "bad_corpus"
+
+
+class MissingExtraError(UnstatedError, ImportError):
+    """A feature whose optional dependencies are not installed."""
+
+    code = "missing_extra"
+
+    def __init__(self, extra: str) -> None:
+        super().__init__(
+            f"this needs the '{extra}' extra; in a clone of the project, run: "
+            f'pip install ".[{extra}]"'
+        )

@@ -1,0 +1,1 @@
+"""Scoring results against labels. Only `suite` and `calibration` run a model."""

@@ -1,0 +1,182 @@
+"""Fitting a model's thresholds and temperatures on dev data, through the runtime itself."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import replace
+from functools import cache
+from itertools import product
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from unstated.analyzer import Analyzer
+from unstated.corpora.examples import Example
+from unstated.corpora.pairs import implicit_pairs
+from unstated.document import Document
+from unstated.evaluation import relations, zeros
+from unstated.evaluation.metrics import Tally, f1, macro_f1
+from unstated.evaluation.suite import analyses, guesses
+from unstated.runtime.config import Calibration
+from unstated.runtime.model import Encoding
+from unstated.runtime.probabilities import log_softmax
+from unstated.text.tokens import TOKEN
+
+_THRESHOLDS = [step / 20 for step in range(3, 19)]
+_TEMPERATURES = [step / 10 for step in range(7, 31)]
+_LOWEST_GAP = 0.02
+_REWRITE_PRECISION = 0.85
+_FEWEST_ITEMS = 50  # with fewer, the settings that the model came with are the safer ones
+
+
+def calibrate(folder: Path, lang: str, dev: Sequence[Example]) -> Calibration:
+    fitting = _Fitting(folder, lang)
+    marked = [example for example in dev if example.gap_coverage in ("all", "needed")]
+    if sum(len(example.zeros) for example in marked) >= _FEWEST_ITEMS:
+        _fit_gaps(fitting, marked)
+    linked = [example for example in dev if any(zero.antecedents for zero in example.zeros)]
+    if sum(len(example.zeros) for example in linked) >= _FEWEST_ITEMS:
+        _fit_antecedents(fitting, linked)
+        _fit_rewriting(fitting, [example for example in dev if example.gap_coverage == "all"])
+    pairs = [pair for example in dev for pair in implicit_pairs(example)]
+    if len(pairs) >= _FEWEST_ITEMS:
+        _fit_senses(fitting, pairs)
+    whole = [example for example in dev if example.has_all_relations]
+    if sum(len(example.relations) for example in whole) >= _FEWEST_ITEMS:
+        _fit_units(fitting, whole)
+    return fitting.calibration
+
+
+class _Fitting:
+    """An analyzer whose calibration can change, and which encodes a window only once."""
+
+    def __init__(self, folder: Path, lang: str) -> None:
+        self.analyzer = Analyzer(folder)
+        self._model = self.analyzer._model[lang]
+        encode = self._model.encode
+
+        @cache
+        def encoded(tokens: bytes) -> Encoding:
+            return encode(np.frombuffer(tokens, TOKEN))
+
+        self._model.encode = lambda tokens: encoded(tokens.tobytes())  # type: ignore[method-assign]
+
+    @property
+    def calibration(self) -> Calibration:
+        return self._model.config.calibration
+
+    def set(self, **values: Any) -> None:
+        config = self._model.config
+        self._model.config = replace(config, calibration=replace(config.calibration, **values))
+
+
+def _temperature(probabilities: Sequence[Sequence[float]], right: Sequence[int]) -> float:
+    """The temperature that makes the right columns likeliest."""
+    logits = np.log(np.clip(probabilities, 1e-4, None))
+    rows = np.arange(len(right))
+    return max(_TEMPERATURES, key=lambda t: log_softmax(logits / t)[rows, right].sum())
+
+
+def _fit_gaps(fitting: _Fitting, dev: Sequence[Example]) -> None:
+    fitting.set(gap_threshold=_LOWEST_GAP, gap_temperature=1.0)
+    whole = [example for example in dev if example.gap_coverage == "all"]
+    judged = [
+        (zero.score, any(gold.offset == zero.offset for gold in example.zeros))
+        for example, document in zip(whole, analyses(fitting.analyzer, whole), strict=True)
+        for zero in document.zeros
+    ]
+    if judged:
+        scores = [(1 - score, score) for score, _ in judged]
+        fitting.set(gap_temperature=_temperature(scores, [int(is_gap) for _, is_gap in judged]))
+    fitting.set(gap_threshold=_THRESHOLDS[0])
+    groups = [
+        (examples, analyses(fitting.analyzer, examples), needed)
+        for coverage, needed in (("all", False), ("needed", True))
+        if (examples := [example for example in dev if example.gap_coverage == coverage])
+    ]
+    if len(groups) == 1 and not groups[0][2]:  # nothing else says which gaps are needed
+        groups.append((*groups[0][:2], True))
+
+    def summed_f1(thresholds: tuple[float, float]) -> float:
+        return sum(
+            zeros.detection_tally(examples, _above(documents, *thresholds), needed=needed).value(f1)
+            for examples, documents, needed in groups
+        )
+
+    gap, needed = max(product(_THRESHOLDS, repeat=2), key=summed_f1)
+    fitting.set(gap_threshold=gap, needed_threshold=needed)
+
+
+def _above(documents: Sequence[Document], gap: float, needed: float) -> zeros.Guesses:
+    return [
+        [zeros.Guess(z.offset, z.needed_score >= needed) for z in document.zeros if z.score >= gap]
+        for document in documents
+    ]
+
+
+def _fit_antecedents(fitting: _Fitting, dev: Sequence[Example]) -> None:
+    def log_likelihood(temperature: float) -> float:
+        """Of whether the best candidate is right, which is what its score claims."""
+        fitting.set(antecedent_temperature=temperature)
+        total = 0.0
+        for example, document in zip(dev, analyses(fitting.analyzer, dev, given_gaps=True), strict=True):
+            for gold, zero in zip(example.zeros, document.zeros, strict=True):
+                if gold.refers_to and zero.candidates:
+                    score = zero.candidates[0].score
+                    is_right = zeros.is_same_span(example, gold, zeros.Guess.of(zero))
+                    total += np.log(max(score if is_right else 1 - score, 1e-4))
+        return total
+
+    fitting.set(antecedent_temperature=max((1.0, 1.25, 1.5, 2.0), key=log_likelihood))
+
+
+def _fit_rewriting(fitting: _Fitting, dev: Sequence[Example]) -> None:
+    documents = analyses(fitting.analyzer, dev)
+    insertions = [
+        (
+            zero.score * zero.antecedent.score,
+            any(g.offset == zero.offset and zeros.is_same_referent(example, g, guess) for g in example.zeros),
+        )
+        for example, document, its_guesses in zip(dev, documents, guesses(documents), strict=True)
+        for zero, guess in zip(document.zeros, its_guesses, strict=True)
+        if zero.needed and zero.antecedent
+    ]
+    for threshold in _THRESHOLDS if insertions else []:
+        fitting.set(rewrite_threshold=threshold)
+        made = [is_right for score, is_right in insertions if score >= threshold]
+        if sum(made) >= _REWRITE_PRECISION * len(made):
+            return
+
+
+def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:
+    """One number lifts the rare classes, and is chosen by macro-F1; then the temperature."""
+    fitting.set(sense_bias={}, sense_temperature=1.0)
+    found = [document.relations[0].senses for document in analyses(fitting.analyzer, pairs)]
+    names, gold = list(found[0]), [pair.relations[0].sense or "" for pair in pairs]
+    if not set(gold) <= set(names):
+        return
+    logits = np.log(np.clip([list(senses.values()) for senses in found], 1e-4, None))
+    counts = Counter(gold)
+    rarity = -np.log([(counts[name] + 1) / len(gold) for name in names])
+
+    def score(strength: float) -> float:
+        tally, answers = Tally(), (logits + strength * rarity).argmax(1)
+        tally.add("", "", [(names[a], i) for i, a in enumerate(answers)], [(g, i) for i, g in enumerate(gold)])
+        return tally.value(macro_f1)
+
+    bias = max((0, 0.25, 0.5, 0.75), key=score) * rarity
+    right = [names.index(name) for name in gold]
+    fitting.set(
+        sense_bias={name: round(float(value), 3) for name, value in zip(names, bias, strict=True)},
+        sense_temperature=_temperature(np.exp(log_softmax(logits + bias)).tolist(), right),
+    )
+
+
+def _fit_units(fitting: _Fitting, dev: Sequence[Example]) -> None:
+    for name in "unit_threshold", "relation_threshold":
+        scores = {}
+        for threshold in 0.5, 0.4, 0.6, 0.3:
+            fitting.set(**{name: threshold})
+            documents = analyses(fitting.analyzer, dev)
+            scores[threshold] = relations.document_tally(dev, documents, relations.by_type).value(f1)
+        fitting.set(**{name: max(scores, key=scores.__getitem__)})

@@ -1,0 +1,108 @@
+"""Statistics over counts, with bootstrap intervals.
+
+Every statistic is a function of counts summed over documents, so an interval comes from
+resampling whole documents: the items of one document are not independent.
+"""
+
+from collections import Counter
+from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+
+import numpy as np
+from numpy.typing import NDArray
+
+Counts = NDArray[np.float64]  # [..., classes, 3]: right, predicted, gold
+Statistic = Callable[[Counts], NDArray[np.float64]]
+
+_RESAMPLES = 1000
+
+
+@dataclass(frozen=True)
+class Score:
+    """A percentage with its 95% interval, over `size` gold items."""
+
+    name: str
+    value: float
+    low: float
+    high: float
+    size: int
+    baselines: dict[str, float] = field(default_factory=dict)
+    by_genre: dict[str, float] = field(default_factory=dict)
+    by_class: dict[str, float] = field(default_factory=dict)
+
+
+def f1(counts: Counts) -> NDArray[np.float64]:
+    right, predicted, gold = np.moveaxis(counts.sum(-2), -1, 0)
+    return np.asarray(2 * right / np.maximum(predicted + gold, 1))
+
+
+def accuracy(counts: Counts) -> NDArray[np.float64]:
+    right, _, gold = np.moveaxis(counts.sum(-2), -1, 0)
+    return np.asarray(right / np.maximum(gold, 1))
+
+
+def macro_f1(counts: Counts) -> NDArray[np.float64]:
+    """The mean over the classes that occur, in the labels or in the predictions."""
+    occurring = (counts[..., 1:].sum(-1) > 0).sum(-1)
+    return np.asarray(f1(counts[..., None, :]).sum(-1) / np.maximum(occurring, 1))
+
+
+class Tally:
+    """Counts by document and class."""
+
+    def __init__(self) -> None:
+        self._counts: Counter[tuple[str, str, int]] = Counter()
+        self._genres: dict[str, str] = {}
+
+    def add(
+        self,
+        document: str,
+        genre: str,
+        predicted: Iterable[tuple[str, Hashable]],
+        gold: Iterable[tuple[str, Hashable]],
+    ) -> None:
+        """Items are a class and a key, and one is right when the other side has it too."""
+        self._genres[document] = genre
+        ours, theirs = Counter(predicted), Counter(gold)
+        for column, items in enumerate((ours & theirs, ours, theirs)):
+            for (name, _), count in items.items():
+                self._counts[document, name, column] += count
+
+    def add_item(self, document: str, genre: str, name: str, is_right: bool) -> None:
+        """One gold item of class `name`, and whether the answer to it was right."""
+        self.add(document, genre, [(name, is_right)], [(name, True)])
+
+    def value(self, statistic: Statistic) -> float:
+        return _percent(statistic(self._array()[0].sum(0)))
+
+    def score(self, name: str, statistic: Statistic, baselines: Mapping[str, "Tally"]) -> Score:
+        counts, classes = self._array()
+        total, size = counts.sum(0), len(counts)
+        random = np.random.default_rng(0)
+        draws = [counts[random.integers(size or 1, size=size)].sum(0) for _ in range(_RESAMPLES)]
+        low, high = np.percentile(statistic(np.array(draws)), [2.5, 97.5])
+        genres = np.array(list(self._genres.values()))
+        by_genre = {g: _percent(statistic(counts[genres == g].sum(0))) for g in sorted({*self._genres.values()})}
+        by_class = {c: _percent(statistic(total[[index]])) for index, c in enumerate(classes)}
+        return Score(
+            name,
+            _percent(statistic(total)),
+            _percent(low),
+            _percent(high),
+            size=int(total[:, 2].sum()),
+            baselines={label: tally.value(statistic) for label, tally in baselines.items()},
+            by_genre=by_genre if len(by_genre) > 1 else {},
+            by_class=by_class if len(by_class) > 1 else {},
+        )
+
+    def _array(self) -> tuple[Counts, Sequence[str]]:
+        classes = sorted({name for _, name, _ in self._counts})
+        rows = {document: row for row, document in enumerate(self._genres)}
+        counts = np.zeros((len(rows), len(classes), 3))
+        for (document, name, column), count in self._counts.items():
+            counts[rows[document], classes.index(name), column] = count
+        return counts, classes
+
+
+def _percent(share: NDArray[np.float64] | float) -> float:
+    return round(100 * float(share), 1)

@@ -1,0 +1,32 @@
+"""Reports as Markdown, which reads well in a terminal, a card and a docs page alike."""
+
+from collections.abc import Iterator, Mapping
+
+from unstated.evaluation.suite import Report
+
+_LABELS = {"human": "the corpus's own labels", "model": "model-labelled", "own": "a labelled file"}
+
+
+def markdown(report: Report, *, details: bool) -> str:
+    return "\n".join(_lines(report, details)) + "\n"
+
+
+def _lines(report: Report, details: bool) -> Iterator[str]:
+    yield f"### {report.corpus}, {report.split}: {report.documents} texts, {_LABELS[report.labels]}\n"
+    yield "| Measure | Items | Score | 95% interval | Baselines |\n|---|--:|--:|---|---|"
+    for score in report.scores:
+        interval = f"{score.low:.1f} to {score.high:.1f}"
+        yield f"| {score.name} | {score.size} | {score.value:.1f} | {interval} | {_listed(score.baselines)} |"
+    if not details:
+        return
+    yield ""
+    for score in report.scores:
+        for name, values in ("class", score.by_class), ("genre", score.by_genre):
+            if values:
+                yield f"- {score.name}, by {name}: {_listed(values)}"
+    for reason, count in report.left_out.items():
+        yield f"- Left out: {count} {reason}"
+
+
+def _listed(values: Mapping[str, float]) -> str:
+    return "; ".join(f"{name} {value:.1f}" for name, value in values.items())

@@ -1,0 +1,1 @@
+"""Discourse relations: the units that they join, and how scores become relations."""

@@ -1,0 +1,105 @@
+"""From the relation head's logits to a relation whose sense, subsense and connective agree."""
+
+from collections.abc import Iterator, Sequence
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from unstated.document import Relation, Span
+from unstated.relations.labels import TYPES
+from unstated.relations.units import Pair, argument_indices
+from unstated.runtime.model import LanguageModel
+from unstated.runtime.probabilities import likeliest, rounded, softmax
+from unstated.text.script import is_traditional, to_traditional
+from unstated.text.sentences import trim
+from unstated.text.tokens import Floats, Kind, Tokens
+
+_OUTPUTS = ("types", "senses", "subsenses", "connectives", "cues1", "cues2")
+_PAIRS_AT_ONCE = 32  # they are padded to the longest
+
+
+class Scored(NamedTuple):
+    pair: Pair
+    types: np.ndarray  # probabilities; the rest are logits
+    senses: Floats
+    subsenses: Floats
+    connectives: Floats
+    cues: Floats  # for each token of the pair
+
+
+class RelationDecoder:
+    def __init__(self, model: LanguageModel, text: str) -> None:
+        self._head = model.relations
+        self._config = model.config
+        self._text = text
+
+    def score(self, states: Floats, pairs: Sequence[Pair]) -> Iterator[Scored]:
+        for first in range(0, len(pairs), _PAIRS_AT_ONCE):
+            batch = pairs[first : first + _PAIRS_AT_ONCE]
+            outputs = self._head(_OUTPUTS, {"states": states, **argument_indices(batch)})
+            for pair, types, senses, finer, words, cues1, cues2 in zip(batch, *outputs, strict=True):
+                cues = np.concatenate([cues1[: pair.middle - pair.start], cues2[: pair.end - pair.middle]])
+                yield Scored(pair, softmax(types), senses, finer, words, cues)
+
+    def relation(
+        self, tokens: Tokens, scored: Scored, arguments: tuple[Span, Span] | None = None
+    ) -> Relation:
+        start, middle, end = scored.pair
+        arg1, arg2 = arguments or (self._span(tokens[start:middle]), self._span(tokens[middle:end]))
+        senses = self._senses(scored.senses)
+        sense = likeliest(senses)
+        subsense = self._subsense(scored.subsenses, sense)
+        is_stated = scored.types[TYPES.index("explicit")] > scored.types[TYPES.index("implicit")]
+        cues = _cue_spans(tokens[start:end], scored.cues) if is_stated else []
+        stated = "…".join(self._text[slice(*span)] for span in cues)
+        return Relation(
+            arg1=arg1,
+            arg2=arg2,
+            type="explicit" if cues else "implicit",
+            sense=sense,
+            subsense=subsense.partition(".")[2] if subsense else None,
+            connective=stated or self._connective(scored.connectives, subsense),
+            connective_spans=cues,
+            score=rounded(senses[sense]),
+            senses={name: rounded(probability) for name, probability in senses.items()},
+        )
+
+    def _span(self, tokens: Tokens) -> Span:
+        return trim(self._text, int(tokens["start"][0]), int(tokens["end"][-1]))
+
+    def _senses(self, logits: Floats) -> dict[str, float]:
+        names, calibration = self._config.labels.senses, self._config.calibration
+        bias = np.array([calibration.sense_bias.get(name, 0) for name in names])
+        return dict(zip(names, softmax((logits + bias) / calibration.sense_temperature), strict=True))
+
+    def _subsense(self, logits: Floats, sense: str) -> str | None:
+        named = zip(self._config.labels.subsenses, logits, strict=False)
+        allowed = {name: logit for name, logit in named if name.startswith(f"{sense}.")}
+        return likeliest(allowed) if allowed else None
+
+    def _connective(self, logits: Floats, subsense: str | None) -> str | None:
+        labels = self._config.labels
+        fitting = labels.fitting_connectives.get(subsense or "")
+        if not fitting:
+            return None
+        connective = likeliest({name: logits[labels.connectives.index(name)] for name in fitting})
+        return to_traditional(connective) if self._is_traditional else connective
+
+    @cached_property
+    def _is_traditional(self) -> bool:
+        return self._config.lang == "zh" and is_traditional(self._text)
+
+
+def _cue_spans(tokens: Tokens, logits: Floats) -> list[Span]:
+    """The runs of likely words; if there is none, the run around the likeliest."""
+    logits = np.where((tokens["kind"] == Kind.WORD) & tokens["opens_piece"], logits, -np.inf)
+    if np.isneginf(logits.max()):
+        return []
+    spans: list[Span] = []
+    piece, previous = np.cumsum(tokens["opens_piece"]), -1
+    for token in np.flatnonzero(logits >= min(0, logits.max() - 0.5)):
+        start = spans.pop().start if piece[token] == previous + 1 else int(tokens["start"][token])
+        spans.append(Span(start, int(tokens["end"][token])))
+        previous = piece[token]
+    return spans

@@ -1,0 +1,3 @@
+"""The closed sets of labels that a relation can have. Senses come from the model."""
+
+TYPES = ("implicit", "explicit", "none")

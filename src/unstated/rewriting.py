@@ -1,0 +1,158 @@
+"""Writing what a document leaves unstated back into its text."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict, dataclass
+from typing import Any
+
+from unstated.document import Document, Relation, Turn, Zero
+from unstated.errors import InputError
+from unstated.text.script import HAN, simplified
+
+_CONNECTIVE_THRESHOLD = 0.5
+_GENDER_ODDS = 4
+_GENDERED = {
+    "他": re.compile("(?<![其吉])他(?![们人])|先生|儿子|丈夫|老公|王子|[男爸父哥弟爷叔伯舅兄]"),
+    "她": re.compile("她(?!们)|太太|夫人|老婆|公主|[女妈母姐妹奶姨姑婶嫂娘妻婆]"),
+}
+_GENDER_REACH = 200  # characters around the gap in which an overt pronoun shows the gender
+_HAN = re.compile(f"[{HAN}]")
+_OPENING_MARKS = re.compile(r"""["'“‘「『(（]*""")
+_WORD = re.compile(r"[A-Z][a-z]*\b")
+_NEVER_NAMES = frozenset(
+    "A An The This That These Those It Its He His She Her They Their We Our You Your My There Here "
+    "No Not Nobody Nothing Some Someone Most Many All Every Everyone Each Both One In On At To For "
+    "With By From What Who How If When People".split()
+)
+_CASE_REACH = 2000
+_NO_COMMA = {"and", "but", "or", "so", "because", "then", "by", "while", "if", "in order"}
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`old`, at `[start, end)` of the input, becomes `new`."""
+
+    start: int
+    end: int
+    old: str
+    new: str
+    kind: str  # "antecedent", "pronoun" or "connective"
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    text: str
+    edits: list[Edit]
+    turns: list[str] | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that a rewritten result gains."""
+        data = {"rewritten": self.text, "edits": [asdict(edit) for edit in self.edits]}
+        return data if self.turns is None else data | {"rewritten_turns": list(self.turns)}
+
+
+def rewrite(
+    document: Document, *, insert: str, every_gap: bool, connectives: bool, threshold: float
+) -> Rewrite:
+    if insert not in ("antecedent", "pronoun"):
+        raise InputError(f'insert must be "antecedent" or "pronoun", not {insert!r}')
+    if not 0 <= threshold <= 1:
+        raise InputError(f"the threshold must be between 0 and 1, not {threshold}")
+    edits = list(_connectives(document)) if connectives else []
+    for zero in document.zeros:
+        filler, score = _antecedent(zero) if insert == "antecedent" else _pronoun(zero, document)
+        if filler and (zero.needed or every_gap) and zero.score * score >= threshold:
+            edits.append(_filling(document.text, zero, filler, insert))
+    edits.sort(key=lambda edit: (edit.start, edit.end))  # stable: a connective precedes a subject
+    turns = None if document.turns is None else _turns(document.text, document.turns, edits)
+    return Rewrite(_apply(document.text, edits, 0, len(document.text)), edits, turns)
+
+
+def _antecedent(zero: Zero) -> tuple[str | None, float]:
+    if zero.antecedent is None:
+        return None, 0
+    return re.sub(r"\s*[\r\n]\s*", "", zero.antecedent.text), zero.antecedent.score
+
+
+def _pronoun(zero: Zero, document: Document) -> tuple[str | None, float]:
+    pronoun = zero.pronoun
+    if pronoun is None or zero.refers_to == "none":
+        return None, 0
+    score = zero.pronouns.get(pronoun, 0)
+    if pronoun in _GENDERED:
+        other = zero.pronouns.get("她" if pronoun == "他" else "他", 0)
+        if score < _GENDER_ODDS * other or not _shows_gender(document.text, zero, pronoun):
+            return None, 0
+    return pronoun, score
+
+
+def _shows_gender(text: str, zero: Zero, pronoun: str) -> bool:
+    """The model says 他 for anyone, so the text must bear it out: 妈妈, or an overt pronoun."""
+    nearby = text[max(zero.offset - _GENDER_REACH, 0) : zero.offset + _GENDER_REACH]
+    head = zero.antecedent.text.rpartition("的")[2] if zero.antecedent else ""
+    cues = _GENDERED[pronoun]
+    return bool(cues.search("".join(map(simplified, head)))) or pronoun in cues.findall(nearby)
+
+
+def _filling(text: str, zero: Zero, filler: str, kind: str) -> Edit:
+    before, after = text[max(zero.offset - 1, 0) : zero.offset], text[zero.offset : zero.offset + 1]
+    if zero.role == "possessive" and after != "的" and not filler.endswith("的"):
+        filler += "的"
+    spaced = " " * _would_fuse(before, filler[0]) + filler + " " * _would_fuse(filler[-1], after)
+    return Edit(zero.offset, zero.offset, "", spaced, kind)
+
+
+def _would_fuse(left: str, right: str) -> bool:
+    return all(character.isascii() and character.isalnum() for character in (left, right))
+
+
+def _connectives(document: Document) -> Iterator[Edit]:
+    sentence_starts = {sentence.start for sentence in document.sentences}
+    for relation in document.relations:
+        is_sure = relation.score >= _CONNECTIVE_THRESHOLD
+        if relation.type == "implicit" and relation.connective and is_sure:
+            opens_sentence = relation.arg2.start in sentence_starts
+            if edit := _connecting(document.text, relation, relation.connective, opens_sentence):
+                yield edit
+
+
+def _connecting(text: str, relation: Relation, word: str, opens_sentence: bool) -> Edit | None:
+    marks = _OPENING_MARKS.match(text, *relation.arg2)
+    start = marks.end() if marks else relation.arg2.start
+    if text[start : start + len(word) + 1].lower() in (f"{word} ", f"{word},"):
+        return None
+    if _HAN.match(word):
+        return None if text.startswith(word, start) else Edit(start, start, "", word, "connective")
+    opening = f"{word} " if word in _NO_COMMA else f"{word}, "
+    if not opens_sentence or text[start : start + 1].islower():
+        return Edit(start, start, "", opening, "connective")
+    old = text[start] if _opens_with_common_word(text, start) else ""
+    return Edit(start, start + len(old), old, opening.capitalize() + old.lower(), "connective")
+
+
+def _opens_with_common_word(text: str, start: int) -> bool:
+    """Whether a capital is owed only to the word's place. When in doubt, it may be a name."""
+    first = _WORD.match(text, start)
+    if first is None or first[0] == "I":
+        return False
+    nearby = text[max(start - _CASE_REACH, 0) : start + _CASE_REACH]
+    return first[0] in _NEVER_NAMES or bool(re.search(rf"\b{first[0].lower()}\b", nearby))
+
+
+def _apply(text: str, edits: Sequence[Edit], start: int, end: int) -> str:
+    pieces = []
+    for edit in edits:
+        pieces += [text[start : edit.start], edit.new]
+        start = edit.end
+    return "".join([*pieces, text[start:end]])
+
+
+def _turns(text: str, turns: Sequence[Turn], edits: Sequence[Edit]) -> list[str]:
+    rewritten, first = [], 0
+    for turn in turns:
+        last = first
+        while last < len(edits) and edits[last].start <= turn.end:
+            last += 1
+        rewritten.append(_apply(text, edits[first:last], turn.start, turn.end))
+        first = last
+    return rewritten

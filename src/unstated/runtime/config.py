@@ -1,0 +1,97 @@
+"""The `config.json` of one language in a model folder."""
+
+import json
+from dataclasses import asdict, dataclass, field, fields
+from pathlib import Path
+from typing import Any
+
+from unstated.errors import ModelError
+from unstated.text.tokens import SpecialIds
+
+MODEL_FORMAT = 1
+
+# The first three are nested: each is conditional on the one before. `copied` (the filler stands in
+# the text) is what the rewrite corpus labels, and serves only to learn from it.
+TAGS = ("gap", "needed", "copied", "unit")
+
+
+@dataclass(frozen=True)
+class Labels:
+    senses: list[str]
+    subsenses: list[str]  # each with its sense: "Temporal.Synchronous"
+    connectives: list[str]
+    fitting_connectives: dict[str, list[str]]  # by subsense
+
+
+@dataclass(frozen=True)
+class Architecture:
+    """What fine-tuning needs to rebuild the network."""
+
+    encoder: str
+    transformer: dict[str, Any]
+    width: int
+    slices: int
+    has_zeros: bool
+
+
+@dataclass(frozen=True)
+class Calibration:
+    """Thresholds, and the corrections that make scores probabilities. All are fitted on dev."""
+
+    gap_threshold: float = 0.5
+    needed_threshold: float = 0.5
+    rewrite_threshold: float = 0.5
+    unit_threshold: float = 0.5
+    relation_threshold: float = 0.5
+    gap_temperature: float = 1.0
+    antecedent_temperature: float = 1.0
+    sense_temperature: float = 1.0
+    sense_bias: dict[str, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Config:
+    lang: str
+    special_ids: SpecialIds
+    labels: Labels
+    architecture: Architecture
+    calibration: Calibration = field(default_factory=Calibration)
+    provenance: dict[str, Any] = field(default_factory=dict)  # the recipe and data, for the card
+
+    def save(self, folder: Path) -> None:
+        data = {"format": MODEL_FORMAT, **asdict(self)}
+        text = json.dumps(data, ensure_ascii=False, indent=1) + "\n"
+        (folder / "config.json").write_text(text, encoding="utf-8")
+
+    @classmethod
+    def load(cls, folder: Path) -> "Config":
+        path = folder / "config.json"
+        try:
+            data = json.loads(path.read_bytes())
+            if data["format"] > MODEL_FORMAT:
+                raise ModelError(
+                    f"the model has format {data['format']}, and this release reads up to "
+                    f"{MODEL_FORMAT}; upgrade unstated",
+                    source=str(path),
+                )
+            return cls(
+                lang=data["lang"],
+                special_ids=SpecialIds(**_known(SpecialIds, data["special_ids"])),
+                labels=Labels(**_known(Labels, data["labels"])),
+                architecture=Architecture(**_known(Architecture, data["architecture"])),
+                calibration=Calibration(**_known(Calibration, data["calibration"])),
+                provenance=data["provenance"],
+            )
+        except (OSError, ValueError, KeyError, TypeError) as error:
+            raise damaged(path, error) from None
+
+
+def damaged(path: Path, error: Exception) -> ModelError:
+    cause = f"no {error}" if isinstance(error, KeyError) else " ".join(str(error).split())[:160]
+    return ModelError(
+        f"the model is damaged ({cause}); copy or download its folder again", source=str(path)
+    )
+
+
+def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
+    return {field.name: values[field.name] for field in fields(kind) if field.name in values}

@@ -1,0 +1,1 @@
+"""From raw text to sentences, tokens and windows, for training and inference alike."""

@@ -1,0 +1,30 @@
+"""Chinese characters, simplified and traditional."""
+
+import re
+from functools import cache, lru_cache
+
+from opencc import OpenCC
+
+HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+_HAN = re.compile(f"[{HAN}]")
+
+
+@cache
+def _converter(direction: str) -> OpenCC:
+    return OpenCC(direction)
+
+
+@lru_cache(maxsize=1 << 15)
+def simplified(character: str) -> str:
+    """One character at a time, so that offsets never move."""
+    return str(_converter("t2s").convert(character)) if _HAN.match(character) else character
+
+
+def to_traditional(word: str) -> str:
+    return str(_converter("s2tw").convert(word))
+
+
+def is_traditional(text: str) -> bool:
+    characters = set(_HAN.findall(text))
+    traditional = sum(simplified(character) != character for character in characters)
+    return traditional > 0 and traditional > sum(to_traditional(c) != c for c in characters)

@@ -1,0 +1,144 @@
+"""Sentences as encoder tokens that remember their place in the text.
+
+The text is cut into pieces first: a Chinese character, a word, a number, a URL, an emoji or a
+mark. Each piece is folded and encoded alone, so offsets are exact with any tokenizer, and nothing
+can be predicted inside a piece.
+"""
+
+import re
+import unicodedata
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
+from enum import IntEnum
+from functools import lru_cache
+
+import numpy as np
+import regex
+from numpy.typing import NDArray
+from tokenizers import Tokenizer
+
+from unstated.document import Sentence, Turn
+from unstated.text.script import HAN, simplified
+from unstated.text.sentences import trim
+
+Tokens = NDArray[np.void]
+Indices = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Mask = NDArray[np.bool_]
+
+
+class Kind(IntEnum):
+    WORD = 0
+    MARK = 1  # quotes, brackets and symbols
+    PAUSE = 2  # punctuation that ends a clause
+    BREAK = 3  # the end of a turn, of an unpunctuated line or of the text
+    SPECIAL = 4  # the encoder's own tokens
+
+
+TOKEN = np.dtype(
+    [
+        ("id", np.int64),
+        ("start", np.int64),
+        ("end", np.int64),
+        ("sentence", np.int64),
+        ("kind", np.int8),
+        ("opens_piece", np.bool_),
+        ("closes_piece", np.bool_),
+        ("in_memory", np.bool_),
+        ("in_body", np.bool_),
+    ]
+)
+
+_LETTER = r"[[\p{L}\p{M}\p{Nd}]--\p{Han}]"
+_PIECE = regex.compile(
+    r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]"
+    r"|[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+"
+    rf"|(?![\d#*]\ufe0f?\u20e3){_LETTER}+(?:(?:['’_.-]|(?<=\d)[,:：．](?=\d)){_LETTER}+)*"
+    r"|\s+|…+|\.{2,}|—+|\X",
+    regex.VERSION1,
+)
+_MOST_TOKENS_IN_A_PIECE = 12  # the tail of a URL or a hash says nothing about the discourse
+_PAUSES = frozenset("，,。.！!？?；;：:…")
+_QUOTES = dict.fromkeys("“”„「」", '"') | dict.fromkeys("‘’『』", "'")
+_PUNCTUATION = {
+    "zh": _QUOTES | dict(zip(",.!?;:()—–", "，。！？；：（）--", strict=True)) | {"...": "⋯"},
+    "en": _QUOTES | {"。": ".", "、": ","},
+}
+_HAN_RUN = re.compile(f"[{HAN}]+")
+_SPACED_HAN = re.compile(f"(?<=[{HAN}])[ \u3000]+(?=[{HAN}])")
+_SPACED_MARK = re.compile(f"[{HAN}] [，。？！]")
+
+
+@dataclass(frozen=True)
+class SpecialIds:
+    start: int
+    separator: int
+    memory: int  # closes each mention that is carried in from an earlier window
+
+
+def fold(piece: str, lang: str) -> str:
+    """What the model sees: one width, one kind of quote, and simplified characters."""
+    piece = unicodedata.normalize("NFKC", piece.encode("utf-8", "replace").decode())
+    piece = "..." if piece.startswith("..") else piece.replace("’", "'")
+    piece = piece[0] if piece.startswith("—") else piece
+    piece = _PUNCTUATION[lang].get(piece, piece)
+    return "".join(map(simplified, piece.lower())) if lang == "zh" else piece
+
+
+class SentenceTokenizer:
+    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, lang: str) -> None:
+        self.tokenizer = tokenizer
+        self.special = special
+        self.lang = lang
+        self._encode = lru_cache(maxsize=1 << 16)(self._encode_piece)
+
+    def sentences(
+        self, text: str, numbered: Sequence[tuple[int, Sentence]], turns: Sequence[Turn]
+    ) -> Iterator[Tokens]:
+        """Each sentence's tokens, with a break after the last of each turn and of the text."""
+        ends = {trim(text, turn.start, turn.end).end for turn in turns}
+        ends.update(sentence.end for _, sentence in numbered[-1:])
+        return (self(text, sentence, index, ends) for index, sentence in numbered)
+
+    def __call__(self, text: str, sentence: Sentence, index: int, ends: Collection[int]) -> Tokens:
+        """The tokens of sentence number `index`. A break follows each offset in `ends`."""
+        rows = []
+        for piece, start, end in self._pieces(text, sentence):
+            ids, kind = self._encode(piece, self.lang != "zh" and text[start - 1 : start].isspace())
+            rows += [
+                (id_, start, end, index, kind, place == 0, place == len(ids) - 1, False, False)
+                for place, id_ in enumerate(ids)
+            ]
+        is_punctuated = any(row[4] == Kind.PAUSE for row in rows[-2:]) and rows[-1][4] != Kind.WORD
+        if sentence.end in ends or not is_punctuated:
+            place = (sentence.end, sentence.end, index)
+            rows.append((self.special.separator, *place, Kind.BREAK, True, True, False, False))
+        return np.array(rows, dtype=TOKEN)
+
+    def _pieces(self, text: str, sentence: Sentence) -> Iterator[tuple[str, int, int]]:
+        line = text[sentence.start : sentence.end]
+        commas = _spaces_for_commas(line) if self.lang == "zh" else set()
+        for match in _PIECE.finditer(line):
+            start, end = sentence.start + match.start(), sentence.start + match.end()
+            if match.start() in commas:
+                yield "，", start, end
+            elif not match[0].isspace():
+                yield match[0], start, end
+
+    def _encode_piece(self, piece: str, after_space: bool) -> tuple[list[int], Kind]:
+        # Byte-level vocabularies keep the space before a word in its token.
+        folded = " " * after_space + fold(piece, self.lang)
+        ids = self.tokenizer.encode(folded, add_special_tokens=False).ids
+        if any(character.isalnum() for character in piece):
+            kind = Kind.WORD
+        else:
+            kind = Kind.PAUSE if piece[0] in _PAUSES or folded.strip() in _PAUSES else Kind.MARK
+        return ids[:_MOST_TOKENS_IN_A_PIECE], kind
+
+
+def _spaces_for_commas(line: str) -> set[int]:
+    """Chat and subtitles part clauses with spaces; segmented text parts words with them."""
+    spaces = {match.start() for match in _SPACED_HAN.finditer(line)}
+    runs = _HAN_RUN.findall(line)
+    parts_words = len(spaces) >= 2 and sum(map(len, runs)) <= 2.2 * len(runs)
+    return set() if parts_words or _SPACED_MARK.search(line) else spaces

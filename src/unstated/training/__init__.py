@@ -1,0 +1,1 @@
+"""Training: networks, losses, the loop and export. It needs the `train` extra."""

@@ -1,0 +1,109 @@
+"""Recipes: TOML files that say, for each language, what to train on and how."""
+
+import tomllib
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Any, Literal
+
+from pydantic import BaseModel, ConfigDict, Field, ValidationError
+
+from unstated.errors import InputError
+from unstated.text.language import LANGUAGES
+
+_BUNDLED = Path(__file__).parent / "recipes"
+
+
+class _Strict(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True)
+
+
+class Source(_Strict):
+    corpus: str  # a name, or the path of a labelled file
+    view: Literal["whole", "implicit-pairs", "stripped-pairs"] = "whole"
+    passes: float = Field(1.0, gt=0)
+    until: float = Field(1.0, gt=0, le=1)  # the share of the run after which it is not seen
+
+
+class LossWeights(_Strict):
+    gap: float = 1.0
+    role: float = 0.3
+    pronoun: float = 0.7
+    noun_phrase: float = 0.1
+    proposer: float = 0.8
+    pairwise: float = 0.2
+    ranker: float = 0.4  # cross-entropy beside the pairwise loss, so that scores are probabilities
+    unit: float = 0.4
+    type: float = 0.5
+    sense: float = 1.0
+    explicit_sense: float = 0.4
+    subsense: float = 0.5
+    connective: float = 0.3
+    cue: float = 0.3
+
+
+class Recipe(_Strict):
+    """How to train one language, from a hub `encoder` or from the `base` model's weights."""
+
+    encoder: str | None = None
+    revision: str | None = None
+    base: str | None = None
+    layers: int | None = Field(None, gt=0)  # keep only the lowest ones
+    frozen_layers: int = Field(0, ge=0)
+    vocabulary: int | None = Field(None, gt=0)
+    width: int = Field(256, gt=0, multiple_of=4)
+    slices: int = Field(32, ge=0)
+    seed: int = 1
+    batch_tokens: int = Field(1024, gt=0)
+    encoder_rate: float = Field(1e-4, ge=0)
+    head_rate: float = Field(6e-4, gt=0)
+    weight_decay: float = Field(0.01, ge=0)
+    tensor_l1: float = Field(0.1, ge=0)
+    dropout: float = Field(0.1, ge=0, lt=1)
+    losses: LossWeights = LossWeights()
+    train: list[Source] = []
+    dev: list[str] = []
+
+
+def load_recipes(name: str, settings: Sequence[str] = ()) -> dict[str, Recipe]:
+    """A bundled recipe or a file, by language. A setting is `key=value` or `zh.key=value`."""
+    path = Path(name) if name.endswith(".toml") else _BUNDLED / f"{name}.toml"
+    try:
+        tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
+    except OSError:
+        known = ", ".join(sorted(recipe.stem for recipe in _BUNDLED.glob("*.toml")))
+        raise InputError(f"there is no recipe {name!r}; give one of {known}, or a .toml file") from None
+    except ValueError as error:
+        raise InputError(f"not UTF-8 TOML: {error}", source=str(path)) from None
+    if not tables or any(key not in LANGUAGES or not isinstance(tables[key], dict) for key in tables):
+        raise InputError("a recipe holds a [zh] table, an [en] table or both", source=str(path))
+    for setting in settings:
+        _apply(tables, setting)
+    try:
+        return {lang: Recipe.model_validate(table) for lang, table in tables.items()}
+    except ValidationError as error:
+        first = error.errors()[0]
+        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}; see docs/training.md"
+        raise InputError(problem, source=str(path)) from None
+
+
+def _apply(tables: dict[str, Any], setting: str) -> None:
+    key, equals, text = setting.partition("=")
+    if not equals:
+        raise InputError(f"the setting {setting!r} must look like key=value")
+    try:
+        value = tomllib.loads(f"value = {text}")["value"]
+    except tomllib.TOMLDecodeError:
+        value = text
+    keys = key.strip().split(".")
+    for lang, table in tables.items():
+        if keys[0] in LANGUAGES and keys[0] != lang:
+            continue
+        *parents, last = keys[1:] if keys[0] == lang and len(keys) > 1 else keys
+        target = table
+        for parent in parents:
+            target = target.setdefault(parent, {})
+            if not isinstance(target, dict):
+                raise InputError(f"{parent} is no table, so {key} cannot be set; set {parent} whole")
+        target[last] = value
+        if last == "encoder":
+            target.pop("revision", None)  # it pins the recipe's own encoder

@@ -1,0 +1,1 @@
+"""Dropped pronouns: where they can be, what they can refer to, and how scores become zeros."""

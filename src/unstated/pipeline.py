@@ -32,7 +32,9 @@ def analyze_record(
     )
     languages = dict.fromkeys(sentence.lang for sentence in sentences)
     if record.gaps and "zh" not in languages:
-        raise InputError('"gaps" are for Chinese, and this text has none; remove them or set "lang"')
+        raise InputError(
+            '"gaps" are for Chinese, and this text has none; remove them or set "lang"'
+        )
     for its_lang in languages:
         numbered = [(index, s) for index, s in enumerate(sentences) if s.lang == its_lang]
         zeros, relations = _read(model[its_lang], record, numbered, threshold, on_progress)

@@ -28,5 +28,7 @@ def read(folder: Path, split: Split) -> Reading:
                 rest = text[gap + len(pronoun) :].removeprefix("的")
                 zero = GoldZero(gap, None, None, pronoun, "text", antecedents, (), False)
                 name = f"{path.stem}-{number}"
-                reading.examples.append(Example(name, "zh", "fiction", text[:gap] + rest, (), (zero,)))
+                reading.examples.append(
+                    Example(name, "zh", "fiction", text[:gap] + rest, (), (zero,))
+                )
     return reading

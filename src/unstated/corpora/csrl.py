@@ -47,7 +47,9 @@ def _dialogues(path: Path) -> list[list[_Predicate]]:
         fields = line.split("|||")
         if len(fields) != 5 or not fields[1].isdigit():
             raise malformed(path, number, "expected five fields parted by |||")
-        dialogues[fields[0]].append(_Predicate(int(fields[1]), fields[2].split(), fields[4].split()))
+        dialogues[fields[0]].append(
+            _Predicate(int(fields[1]), fields[2].split(), fields[4].split())
+        )
     return list(dialogues.values())
 
 

@@ -1,4 +1,4 @@
-"""Fetching a corpus at its pinned commit. A corpus's folder is either whole and checked, or absent."""
+"""Fetching a corpus at its pinned commit. Its folder is either whole and checked, or absent."""
 
 import hashlib
 import json
@@ -71,11 +71,16 @@ def _install(pin: Pin, folder: Path, get: Callable[[str], bytes]) -> None:
             content = get(path)
             if _digest(content) != pin.sha256[path]:
                 remedy = f"use commit {pin.commit[:12]} of {pin.repository}"
-                raise CorpusError(f"the checksum is wrong; {remedy}", source=f"{folder.name}/{path}")
+                raise CorpusError(
+                    f"the checksum is wrong; {remedy}", source=f"{folder.name}/{path}"
+                )
             (staging / path).parent.mkdir(parents=True, exist_ok=True)
             (staging / path).write_bytes(content)
 
-        with ThreadPoolExecutor(_CONNECTIONS) as pool, progress(folder.name, total=len(pin.sha256)) as advance:
+        with (
+            ThreadPoolExecutor(_CONNECTIONS) as pool,
+            progress(folder.name, total=len(pin.sha256)) as advance,
+        ):
             for _ in pool.map(store, pin.sha256):
                 advance(1)
         if folder.exists():

@@ -22,7 +22,9 @@ def near_duplicates(
         own = _shingles(example)
         shared = Counter(index for shingle in own for index in holders.get(shingle, ()))
         for index, count in sorted(shared.items()):
-            if first[index] is not example and count >= overlap * min(len(own), len(shingles[index])):
+            if first[index] is not example and count >= overlap * min(
+                len(own), len(shingles[index])
+            ):
                 yield first[index], example
 
 

@@ -19,7 +19,9 @@ def edit(example: Example, changes: Iterable[Change]) -> Example:
     ordered = sorted(changes)
     starts, ends = [change[0] for change in ordered], [change[1] for change in ordered]
     shifts = [0, *accumulate(len(new) - (end - start) for start, end, new in ordered)]
-    kept = zip([0, *ends], [*starts, len(example.text)], [*(c[2] for c in ordered), ""], strict=True)
+    kept = zip(
+        [0, *ends], [*starts, len(example.text)], [*(c[2] for c in ordered), ""], strict=True
+    )
 
     def moved(offset: int) -> int:
         count = bisect_left(starts, offset)
@@ -36,7 +38,9 @@ def edit(example: Example, changes: Iterable[Change]) -> Example:
             for turn in example.turns
         ),
         zeros=tuple(
-            replace(z, offset=moved(z.offset), antecedents=spans(z.antecedents), parts=spans(z.parts))
+            replace(
+                z, offset=moved(z.offset), antecedents=spans(z.antecedents), parts=spans(z.parts)
+            )
             for z in example.zeros
         ),
         gaps_from=moved(example.gaps_from),

@@ -168,7 +168,9 @@ def _with_zeros(example: Example, zeros: list[GoldZero], coverage: GapCoverage) 
         return replace(example, zeros=tuple(zeros), gap_coverage=coverage)
     merged = list(example.zeros)
     for zero in zeros:
-        places = (i for i, old in enumerate(merged) if (old.offset, old.refers_to) == (zero.offset, None))
+        places = (
+            i for i, old in enumerate(merged) if (old.offset, old.refers_to) == (zero.offset, None)
+        )
         if (place := next(places, None)) is None:
             raise InputError(f"{example.id} has no unresolved gap at {zero.offset}; {_REMEDY}")
         merged[place] = replace(
@@ -187,7 +189,9 @@ def _zero(zero: _Zero, text: str) -> GoldZero:
         raise InputError(
             f'the zero at {zero.offset} must have antecedents exactly when it refers to "text"'
         )
-    return GoldZero(zero.offset, zero.role, zero.needed, zero.pronoun, refers_to, antecedents, parts)
+    return GoldZero(
+        zero.offset, zero.role, zero.needed, zero.pronoun, refers_to, antecedents, parts
+    )
 
 
 def _relation(relation: _Relation, example: Example) -> GoldRelation:

@@ -42,7 +42,9 @@ def arguments(example: Example, relation: GoldRelation) -> tuple[str, str]:
         pieces = (example.text[start:end].strip() for start, end in parts)
         return space.join(pieces).replace("\n", space)
 
-    return words(relation.arg1_parts or (relation.arg1,)), words(relation.arg2_parts or (relation.arg2,))
+    return words(relation.arg1_parts or (relation.arg1,)), words(
+        relation.arg2_parts or (relation.arg2,)
+    )
 
 
 def _pair(document: Example, index: int, relation: GoldRelation) -> Example:

@@ -21,7 +21,9 @@ _NOT_IN_A_MENTION = {"acl", "appos", "punct", "parataxis:prnmod"}
 
 def given_gap_baselines(examples: Sequence[Example]) -> dict[str, Guesses]:
     baselines: dict[str, Guesses] = {
-        "longest repeated phrase": [[_repeated(e.text, z.offset) for z in e.zeros] for e in examples]
+        "longest repeated phrase": [
+            [_repeated(e.text, z.offset) for z in e.zeros] for e in examples
+        ]
     }
     if _parser():
         baselines["subject of the nearest earlier clause"] = [
@@ -67,7 +69,9 @@ def _words(text: str) -> list[tuple[int, Any]]:
     """Each word with the offset of its line, since lines are parsed one by one."""
     lines = list(re.finditer(".+", text))
     parses = _parser().pipe(line[0] for line in lines)
-    return [(line.start(), word) for line, parse in zip(lines, parses, strict=True) for word in parse]
+    return [
+        (line.start(), word) for line, parse in zip(lines, parses, strict=True) for word in parse
+    ]
 
 
 @cache
@@ -88,7 +92,9 @@ def _nearest_subject(example: Example, gap: int) -> Guess:
     word = example.text[slice(*subject)]
     if word not in ("我", "我们", "你", "你们"):
         return Guess(gap, pronoun="他", refers_to="text", antecedent=subject)
-    speakers = {t.speaker for t in example.turns for at in (subject.start, gap) if t.start <= at <= t.end}
+    speakers = {
+        t.speaker for t in example.turns for at in (subject.start, gap) if t.start <= at <= t.end
+    }
     if (word[0] == "我") == (len(speakers) < 2):
         return Guess(gap, pronoun="我" + word[1:], refers_to="speaker", antecedent=subject)
     return Guess(gap, pronoun="你" + word[1:], refers_to="addressee", antecedent=subject)
@@ -99,5 +105,7 @@ def _subjectless_clauses(text: str) -> Iterator[int]:
         if word.pos_ == "VERB" and word.dep_ in ("ROOT", "conj"):
             start = clause_start(text, line + word.idx)
             has_subject = any(child.dep_.startswith("nsubj") for child in word.children)
-            if not has_subject and not any(start <= s.start < line + word.idx for s in _subjects(text)):
+            if not has_subject and not any(
+                start <= s.start < line + word.idx for s in _subjects(text)
+            ):
                 yield start

@@ -119,7 +119,9 @@ def _fit_antecedents(fitting: _Fitting, dev: Sequence[Example]) -> None:
         """Of whether the best candidate is right, which is what its score claims."""
         fitting.set(antecedent_temperature=temperature)
         total = 0.0
-        for example, document in zip(dev, analyses(fitting.analyzer, dev, given_gaps=True), strict=True):
+        for example, document in zip(
+            dev, analyses(fitting.analyzer, dev, given_gaps=True), strict=True
+        ):
             for gold, zero in zip(example.zeros, document.zeros, strict=True):
                 if gold.refers_to and zero.candidates:
                     score = zero.candidates[0].score
@@ -135,7 +137,10 @@ def _fit_rewriting(fitting: _Fitting, dev: Sequence[Example]) -> None:
     insertions = [
         (
             zero.score * zero.antecedent.score,
-            any(g.offset == zero.offset and zeros.is_same_referent(example, g, guess) for g in example.zeros),
+            any(
+                g.offset == zero.offset and zeros.is_same_referent(example, g, guess)
+                for g in example.zeros
+            ),
         )
         for example, document, its_guesses in zip(dev, documents, guesses(documents), strict=True)
         for zero, guess in zip(document.zeros, its_guesses, strict=True)
@@ -161,7 +166,12 @@ def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:
 
     def score(strength: float) -> float:
         tally, answers = Tally(), (logits + strength * rarity).argmax(1)
-        tally.add("", "", [(names[a], i) for i, a in enumerate(answers)], [(g, i) for i, g in enumerate(gold)])
+        tally.add(
+            "",
+            "",
+            [(names[a], i) for i, a in enumerate(answers)],
+            [(g, i) for i, g in enumerate(gold)],
+        )
         return tally.value(macro_f1)
 
     bias = max((0, 0.25, 0.5, 0.75), key=score) * rarity
@@ -178,5 +188,7 @@ def _fit_units(fitting: _Fitting, dev: Sequence[Example]) -> None:
         for threshold in 0.5, 0.4, 0.6, 0.3:
             fitting.set(**{name: threshold})
             documents = analyses(fitting.analyzer, dev)
-            scores[threshold] = relations.document_tally(dev, documents, relations.by_type).value(f1)
+            scores[threshold] = relations.document_tally(dev, documents, relations.by_type).value(
+                f1
+            )
         fitting.set(**{name: max(scores, key=scores.__getitem__)})

@@ -59,7 +59,11 @@ def _data(config: Config) -> str:
     rows = ["| Corpus | Labels | By | Terms |", "|---|---|---|---|"]
     for name in _corpora(config):
         corpus = CORPORA.get(name)
-        cells = (corpus.holds, corpus.credit, corpus.licence) if corpus else ("a labelled file", "", "its owner's")
+        cells = (
+            (corpus.holds, corpus.credit, corpus.licence)
+            if corpus
+            else ("a labelled file", "", "its owner's")
+        )
         rows.append(f"| {name} | {' | '.join(cells)} |")
     if "guofeng" in _corpora(config):
         rows.append("\nGuoFeng was published as a test set, and part of it is trained on here.")

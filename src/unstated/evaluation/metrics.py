@@ -82,7 +82,10 @@ class Tally:
         draws = [counts[random.integers(size or 1, size=size)].sum(0) for _ in range(_RESAMPLES)]
         low, high = np.percentile(statistic(np.array(draws)), [2.5, 97.5])
         genres = np.array(list(self._genres.values()))
-        by_genre = {g: _percent(statistic(counts[genres == g].sum(0))) for g in sorted({*self._genres.values()})}
+        by_genre = {
+            g: _percent(statistic(counts[genres == g].sum(0)))
+            for g in sorted({*self._genres.values()})
+        }
         by_class = {c: _percent(statistic(total[[index]])) for index, c in enumerate(classes)}
         return Score(
             name,

@@ -115,4 +115,6 @@ def _every_boundary(document: Document) -> Document:
         )
         for arg1, arg2 in pairwise(spans)
     ]
-    return Document(lang=document.lang, text=document.text, sentences=document.sentences, relations=relations)
+    return Document(
+        lang=document.lang, text=document.text, sentences=document.sentences, relations=relations
+    )

@@ -12,11 +12,12 @@ def markdown(report: Report, *, details: bool) -> str:
 
 
 def _lines(report: Report, details: bool) -> Iterator[str]:
-    yield f"### {report.corpus}, {report.split}: {report.documents} texts, {_LABELS[report.labels]}\n"
+    size = f"{report.documents} texts, {_LABELS[report.labels]}"
+    yield f"### {report.corpus}, {report.split}: {size}\n"
     yield "| Measure | Items | Score | 95% interval | Baselines |\n|---|--:|--:|---|---|"
     for score in report.scores:
-        interval = f"{score.low:.1f} to {score.high:.1f}"
-        yield f"| {score.name} | {score.size} | {score.value:.1f} | {interval} | {_listed(score.baselines)} |"
+        figures = f"{score.size} | {score.value:.1f} | {score.low:.1f} to {score.high:.1f}"
+        yield f"| {score.name} | {figures} | {_listed(score.baselines)} |"
     if not details:
         return
     yield ""

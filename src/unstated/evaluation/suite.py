@@ -41,12 +41,16 @@ class Report:
     scores: list[Score]
 
 
-def evaluate(analyzer: Analyzer, corpus: str, split: Split, data: Path, lang: str | None = None) -> Report:
+def evaluate(
+    analyzer: Analyzer, corpus: str, split: Split, data: Path, lang: str | None = None
+) -> Report:
     reading = catalogue.read(corpus, split, data)
     examples = [example for example in reading.examples if lang in (None, example.lang)]
     scores = [*_zero_scores(analyzer, examples), *_relation_scores(analyzer, examples)]
     if not scores:
-        raise CorpusError(f"{corpus} has no {split} labels to score; choose another corpus or split")
+        raise CorpusError(
+            f"{corpus} has no {split} labels to score; choose another corpus or split"
+        )
     is_file = catalogue.is_labelled_file(corpus)
     return Report(
         corpus=Path(corpus).name,
@@ -77,7 +81,9 @@ def guesses(documents: Sequence[Document]) -> Guesses:
 def _record(example: Example, given_gaps: bool) -> dict[str, Any]:
     record: dict[str, Any] = {"lang": example.lang}
     if example.is_pair:
-        return record | dict(zip(("arg1", "arg2"), arguments(example, example.relations[0]), strict=True))
+        return record | dict(
+            zip(("arg1", "arg2"), arguments(example, example.relations[0]), strict=True)
+        )
     if given_gaps:
         record["gaps"] = [zero.offset for zero in example.zeros]
     turns = [{"speaker": t.speaker, "text": example.text[t.start : t.end]} for t in example.turns]

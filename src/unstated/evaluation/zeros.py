@@ -61,14 +61,19 @@ def given_gap_tally(examples: Sequence[Example], guesses: Guesses, judge: Judge)
     for example, its_guesses in zip(examples, guesses, strict=True):
         for gold, guess in zip(example.zeros, its_guesses, strict=True):
             if gold.refers_to:
-                tally.add_item(example.id, example.genre, gold.refers_to, judge(example, gold, guess))
+                tally.add_item(
+                    example.id, example.genre, gold.refers_to, judge(example, gold, guess)
+                )
     return tally
 
 
 def given_gap_scores(
     examples: Sequence[Example], guesses: Guesses, baselines: Mapping[str, Guesses], note: str = ""
 ) -> list[Score]:
-    judges: dict[str, Judge] = {"referent": is_same_referent, "referent, any overlap": is_overlapping_referent}
+    judges: dict[str, Judge] = {
+        "referent": is_same_referent,
+        "referent, any overlap": is_overlapping_referent,
+    }
     if all(example.gap_coverage == "copied" for example in examples):
         judges = {"best candidate exact": is_same_span}
     return [

@@ -32,7 +32,9 @@ def parse_record(record: object) -> Record:
     if isinstance(record, str):
         return Record(text=record)
     if not isinstance(record, Mapping):
-        raise InputError(f'expected a text or a record such as {{"text": "…"}}, not {_kind(record)}')
+        raise InputError(
+            f'expected a text or a record such as {{"text": "…"}}, not {_kind(record)}'
+        )
     forms = ["text" in record, "turns" in record, "arg1" in record or "arg2" in record]
     if sum(forms) != 1:
         raise InputError('a record needs exactly one of "text", "turns", or "arg1" with "arg2"')

@@ -38,8 +38,12 @@ class RelationDecoder:
         for first in range(0, len(pairs), _PAIRS_AT_ONCE):
             batch = pairs[first : first + _PAIRS_AT_ONCE]
             outputs = self._head(_OUTPUTS, {"states": states, **argument_indices(batch)})
-            for pair, types, senses, finer, words, cues1, cues2 in zip(batch, *outputs, strict=True):
-                cues = np.concatenate([cues1[: pair.middle - pair.start], cues2[: pair.end - pair.middle]])
+            for pair, types, senses, finer, words, cues1, cues2 in zip(
+                batch, *outputs, strict=True
+            ):
+                cues = np.concatenate(
+                    [cues1[: pair.middle - pair.start], cues2[: pair.end - pair.middle]]
+                )
                 yield Scored(pair, softmax(types), senses, finer, words, cues)
 
     def relation(
@@ -71,7 +75,9 @@ class RelationDecoder:
     def _senses(self, logits: Floats) -> dict[str, float]:
         names, calibration = self._config.labels.senses, self._config.calibration
         bias = np.array([calibration.sense_bias.get(name, 0) for name in names])
-        return dict(zip(names, softmax((logits + bias) / calibration.sense_temperature), strict=True))
+        return dict(
+            zip(names, softmax((logits + bias) / calibration.sense_temperature), strict=True)
+        )
 
     def _subsense(self, logits: Floats, sense: str) -> str | None:
         named = zip(self._config.labels.subsenses, logits, strict=False)

@@ -27,12 +27,16 @@ def boundary_sites(tokens: Tokens) -> Mask:
 
 
 def unit_pairs(tokens: Tokens, opens_unit: Mask) -> Iterator[Pair]:
-    """Each sentence with the one before it, and each unit with the one before it in its sentence."""
+    """Each sentence with the one before, and each unit with the one before in its sentence."""
     previous: tuple[int, int] | None = None
     for start, end in _sentences(tokens):
         if not (tokens["kind"][start:end] == Kind.WORD).any():
             continue
-        if previous and previous[1] == start and np.ptp(tokens["sentence"][start - 1 : start + 1]) == 1:
+        if (
+            previous
+            and previous[1] == start
+            and np.ptp(tokens["sentence"][start - 1 : start + 1]) == 1
+        ):
             yield Pair(previous[0], start, end)
         inner = start + np.flatnonzero(opens_unit[start:end])
         cuts = [start, *(_with_opening_marks(tokens, int(cut)) for cut in inner), end]
@@ -66,5 +70,11 @@ def _sentences(tokens: Tokens) -> Iterator[tuple[int, int]]:
 def _with_opening_marks(tokens: Tokens, cut: int) -> int:
     """A quote or bracket goes with the word that it touches, unless it also touches the last."""
     mark, before = tokens[cut - 1], tokens[cut - 2]
-    opens = mark["kind"] == Kind.MARK and mark["opens_piece"] and mark["end"] == tokens[cut]["start"]
-    return cut - 1 if opens and (before["end"] < mark["start"] or before["kind"] == Kind.PAUSE) else cut
+    opens = (
+        mark["kind"] == Kind.MARK and mark["opens_piece"] and mark["end"] == tokens[cut]["start"]
+    )
+    return (
+        cut - 1
+        if opens and (before["end"] < mark["start"] or before["kind"] == Kind.PAUSE)
+        else cut
+    )

@@ -1,7 +1,7 @@
 """Clauses as punctuation shows them, for converters and baselines that have no model."""
 
 CLAUSE_ENDS = frozenset("，,。！!？?；;：:…\n")
-_QUOTES_AND_SPACES = frozenset("“”‘’「」『』\" \u3000")
+_QUOTES_AND_SPACES = frozenset('“”‘’「」『』" \u3000')
 
 
 def clause_start(text: str, offset: int) -> int:

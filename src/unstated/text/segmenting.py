@@ -12,7 +12,9 @@ def segment(text: str, parts: Sequence[Span], lang: str | None) -> tuple[str, li
 
     A given `lang` holds for every sentence.
     """
-    spans = [span for part in parts or [Span(0, len(text))] for span in split_sentences(text, *part)]
+    spans = [
+        span for part in parts or [Span(0, len(text))] for span in split_sentences(text, *part)
+    ]
     if lang:
         return lang, [Sentence(start, end, lang) for start, end in spans]
     main = main_language(text)

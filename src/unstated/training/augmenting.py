@@ -37,7 +37,9 @@ def _varied_pair(pair: Example, other: Example, random: Random) -> Example:
         stranger = arguments(other, other.relations[0])[0]
         return with_arguments(replace(pair, relations=(unrelated,)), first, stranger)
     if draw < 0.2 and relation.connective:
-        opening = relation.connective if pair.lang == "zh" else f"{relation.connective.capitalize()} "
+        opening = (
+            relation.connective if pair.lang == "zh" else f"{relation.connective.capitalize()} "
+        )
         stated = with_arguments(pair, first, opening + second)
         cue = Span(len(first) + 1, len(first) + 1 + len(relation.connective))
         explicit = replace(

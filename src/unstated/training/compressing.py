@@ -50,7 +50,9 @@ def load_weights(folder: Path) -> dict[str, torch.Tensor]:
         graphs = {graph: _initializers(folder / graph) for graph, _, _ in places.values()}
         for name, (graph, initializer, is_transposed) in places.items():
             matrix = _decompressed(graphs[graph], initializer)
-            weights[name] = torch.tensor(np.ascontiguousarray(matrix.T if is_transposed else matrix))
+            weights[name] = torch.tensor(
+                np.ascontiguousarray(matrix.T if is_transposed else matrix)
+            )
     except (OSError, KeyError, ValueError, SafetensorError) as error:
         raise damaged(folder, error) from None
     return weights
@@ -94,5 +96,7 @@ def _store_as_fp16(path: Path) -> None:
 def _decompressed(initializers: dict[str, np.ndarray], name: str) -> np.ndarray:
     if f"{name}_quantized" in initializers:
         steps = initializers[f"{name}_quantized"].astype(np.float32)
-        return np.asarray((steps - initializers[f"{name}_zero_point"]) * initializers[f"{name}_scale"])
+        return np.asarray(
+            (steps - initializers[f"{name}_zero_point"]) * initializers[f"{name}_scale"]
+        )
     return initializers[name if name in initializers else f"{name}_fp16"].astype(np.float32)

@@ -38,7 +38,12 @@ def export_graphs(network: Network, width: int, folder: Path) -> None:
     window = {"ids": (_index(13), ["tokens"])}
     _export(_OneWindow(network.encoder), window, Encoding._fields, folder / "encoder.onnx")
     pairs = {"arg1": (_index(3, 5), ["pairs", "n1"]), "arg2": (_index(3, 7), ["pairs", "n2"])}
-    _export(network.relations, {"states": states, **pairs}, RelationScores._fields, folder / "relations.onnx")
+    _export(
+        network.relations,
+        {"states": states, **pairs},
+        RelationScores._fields,
+        folder / "relations.onnx",
+    )
     if network.proposer is None or network.ranker is None:
         return
     proposer: _Inputs = {

@@ -11,7 +11,20 @@ _FEWEST_EXAMPLES = 8
 _LEAST_SHARE = 0.04  # of a subsense's connectives; rarer pairings are mostly slips
 
 # The corpora insert these too, but they don't read as connectives before a second argument.
-_UNFITTING = {"的时候", "去", "和", "也", "以后", "后", "当", "虽然", "即使", "when", "as", "although"}
+_UNFITTING = {
+    "的时候",
+    "去",
+    "和",
+    "也",
+    "以后",
+    "后",
+    "当",
+    "虽然",
+    "即使",
+    "when",
+    "as",
+    "although",
+}
 _MARKED_ON_ARG1 = ("Arg1-as-cond", "Arg1-as-manner", "Arg1-as-goal")  # "if" would precede arg1
 
 

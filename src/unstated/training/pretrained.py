@@ -39,14 +39,20 @@ def load_pretrained(recipe: Recipe, lang: str, texts: Iterable[str]) -> Pretrain
         hub: Any = AutoTokenizer.from_pretrained(recipe.encoder, revision=recipe.revision)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
-        raise ModelError(f"cannot load the encoder {recipe.encoder} ({cause}); check its name") from None
+        raise ModelError(
+            f"cannot load the encoder {recipe.encoder} ({cause}); check its name"
+        ) from None
     ids = [hub.cls_token_id, hub.sep_token_id, hub.mask_token_id]
     if None in ids:
-        raise ModelError(f"{recipe.encoder} lacks a start, separator or mask token; use a BERT-like one")
+        raise ModelError(
+            f"{recipe.encoder} lacks a start, separator or mask token; use a BERT-like one"
+        )
     backend = Tokenizer.from_str(hub.backend_tokenizer.to_str())
     backend.no_padding()
     backend.no_truncation()
-    loaded = Pretrained(_without_pooler(transformer), SentenceTokenizer(backend, SpecialIds(*ids), lang))
+    loaded = Pretrained(
+        _without_pooler(transformer), SentenceTokenizer(backend, SpecialIds(*ids), lang)
+    )
     return _pruned(loaded, recipe.vocabulary, texts) if recipe.vocabulary else loaded
 
 
@@ -89,7 +95,9 @@ def _pruned(loaded: Pretrained, size: int, texts: Iterable[str]) -> Pretrained:
     kept.update(sorted(reachable.keys() - kept)[: max(size - len(kept), 0)])
 
     new_id = {id_: index for index, id_ in enumerate(sorted(kept))}
-    spec["model"]["vocab"] = {token: new_id[id_] for token, id_ in vocabulary.items() if id_ in kept}
+    spec["model"]["vocab"] = {
+        token: new_id[id_] for token, id_ in vocabulary.items() if id_ in kept
+    }
     spec["added_tokens"] = [{**added, "id": new_id[added["id"]]} for added in spec["added_tokens"]]
     spec["post_processor"] = None
     transformer = loaded.transformer

@@ -71,10 +71,14 @@ def load_recipes(name: str, settings: Sequence[str] = ()) -> dict[str, Recipe]:
         tables = tomllib.loads(path.read_text(encoding="utf-8-sig"))
     except OSError:
         known = ", ".join(sorted(recipe.stem for recipe in _BUNDLED.glob("*.toml")))
-        raise InputError(f"there is no recipe {name!r}; give one of {known}, or a .toml file") from None
+        raise InputError(
+            f"there is no recipe {name!r}; give one of {known}, or a .toml file"
+        ) from None
     except ValueError as error:
         raise InputError(f"not UTF-8 TOML: {error}", source=str(path)) from None
-    if not tables or any(key not in LANGUAGES or not isinstance(tables[key], dict) for key in tables):
+    if not tables or any(
+        key not in LANGUAGES or not isinstance(tables[key], dict) for key in tables
+    ):
         raise InputError("a recipe holds a [zh] table, an [en] table or both", source=str(path))
     for setting in settings:
         _apply(tables, setting)
@@ -103,7 +107,9 @@ def _apply(tables: dict[str, Any], setting: str) -> None:
         for parent in parents:
             target = target.setdefault(parent, {})
             if not isinstance(target, dict):
-                raise InputError(f"{parent} is no table, so {key} cannot be set; set {parent} whole")
+                raise InputError(
+                    f"{parent} is no table, so {key} cannot be set; set {parent} whole"
+                )
         target[last] = value
         if last == "encoder":
             target.pop("revision", None)  # it pins the recipe's own encoder

@@ -11,22 +11,22 @@ import torch
 
 from unstated.analyzer import Analyzer
 from unstated.corpora import catalogue
+from unstated.corpora.examples import Example
+from unstated.errors import InputError
 from unstated.evaluation.calibration import calibrate
 from unstated.evaluation.card import write_card
 from unstated.evaluation.suite import evaluate
+from unstated.runtime.config import Architecture, Config
 from unstated.runtime.locating import locate
+from unstated.text.tokens import SentenceTokenizer
 from unstated.training.compressing import compress
 from unstated.training.export import export_graphs
-from unstated.training.restore import check_labels, restore
-from unstated.corpora.examples import Example
-from unstated.errors import InputError
-from unstated.runtime.config import Architecture, Config
-from unstated.text.tokens import SentenceTokenizer
 from unstated.training.inventory import build_labels
 from unstated.training.loop import fit
 from unstated.training.networks.network import Network
 from unstated.training.pretrained import load_pretrained, transformer_settings
 from unstated.training.recipe import Recipe, Source
+from unstated.training.restore import check_labels, restore
 from unstated.training.schedule import in_view, schedule
 
 logger = logging.getLogger(__name__)
@@ -37,7 +37,10 @@ Data = list[tuple[Source, list[Example]]]
 def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = "cpu") -> None:
     """Write `output/lang`. Checkpoints go beside it, to `output/checkpoints/lang`."""
     if (output / lang).exists() and not (output / lang / "config.json").exists():
-        raise InputError("this is no model, and would be replaced; choose another output folder", source=str(output / lang))
+        raise InputError(
+            "this is no model, and would be replaced; choose another output folder",
+            source=str(output / lang),
+        )
     if device.startswith("cuda") and not torch.cuda.is_available():
         raise InputError("PyTorch finds no CUDA device; use --device cpu")
     sources = _read_training_data(lang, recipe, data)
@@ -129,7 +132,11 @@ def _start(lang: str, recipe: Recipe, sources: Data) -> tuple[Network, SentenceT
     whole = (e for source, its in sources for e in its if source.view == "whole")
     labels = build_labels(whole if any(s.view == "whole" for s, _ in sources) else examples)
     network = Network(pretrained.transformer, architecture, labels, recipe.dropout)
-    return network, pretrained.tokenizer, Config(lang, pretrained.tokenizer.special, labels, architecture)
+    return (
+        network,
+        pretrained.tokenizer,
+        Config(lang, pretrained.tokenizer.special, labels, architecture),
+    )
 
 
 def _public_name(name: str) -> str:
@@ -138,7 +145,10 @@ def _public_name(name: str) -> str:
 
 
 def _provenance(recipe: Recipe, start: Config, network: Network, tokens: int) -> dict[str, Any]:
-    corpora = [_public_name(s.corpus) if catalogue.is_labelled_file(s.corpus) else s.corpus for s in recipe.train]
+    corpora = [
+        _public_name(s.corpus) if catalogue.is_labelled_file(s.corpus) else s.corpus
+        for s in recipe.train
+    ]
     tensor = network.relations.tensor_layer
     return {
         "corpora": list(dict.fromkeys([*start.provenance.get("corpora", []), *corpora])),

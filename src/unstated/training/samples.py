@@ -100,7 +100,9 @@ def _zero_label(text: str, tokens: Tokens, token: int, zero: GoldZero) -> ZeroLa
 
 
 def _nearest_full_mention(text: str, seen: list[Tokens], zero: GoldZero) -> Tokens | None:
-    earlier = [s for s in zero.antecedents if s.end <= zero.offset and not is_pro_form(text[slice(*s)])]
+    earlier = [
+        s for s in zero.antecedents if s.end <= zero.offset and not is_pro_form(text[slice(*s)])
+    ]
     if not earlier:
         return None
     start, end = max(earlier)

@@ -95,7 +95,9 @@ def shortlist(frame: Frame, spans: Indices, scores: Floats, reach: Mask) -> Shor
     """`scores` has a column for each span and then one for each outside referent."""
     span_scores = np.where(reach, scores[:, : len(spans)], -np.inf)
     best = np.argsort(-span_scores, axis=1, kind="stable")[:, :SHORTLIST]
-    outside = np.broadcast_to(np.arange(len(OUTSIDE_REFERENTS)), (len(best), len(OUTSIDE_REFERENTS)))
+    outside = np.broadcast_to(
+        np.arange(len(OUTSIDE_REFERENTS)), (len(best), len(OUTSIDE_REFERENTS))
+    )
     return Shortlist(
         columns=np.concatenate([best, len(spans) + outside], axis=1),
         spans=np.concatenate([spans[best], np.stack([len(frame) + outside] * 2, axis=2)], axis=1),

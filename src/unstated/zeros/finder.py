@@ -21,7 +21,12 @@ _IMPOSSIBLE = -1e4
 
 class ZeroFinder:
     def __init__(
-        self, model: LanguageModel, text: str, *, gaps: Sequence[int] | None, threshold: float | None
+        self,
+        model: LanguageModel,
+        text: str,
+        *,
+        gaps: Sequence[int] | None,
+        threshold: float | None,
     ) -> None:
         """With `gaps`, the zeros are exactly those."""
         self.zeros: list[Zero] = []
@@ -48,7 +53,9 @@ class ZeroFinder:
         shortlist, scores, pronouns, roles = self._rank(Frame([tokens]), gaps, encoding.zero_states)
         for row, (token, offset) in enumerate(places):
             mentions = self._mentions(tokens, shortlist, scores, row)
-            referents = dict(zip(OUTSIDE_REFERENTS, scores[row, -len(OUTSIDE_REFERENTS) :], strict=True))
+            referents = dict(
+                zip(OUTSIDE_REFERENTS, scores[row, -len(OUTSIDE_REFERENTS) :], strict=True)
+            )
             referents["text"] = 1 - sum(referents.values())
             refers_to = likeliest(referents)
             antecedent = next(iter(mentions)) if refers_to == "text" else None
@@ -108,7 +115,12 @@ class ZeroFinder:
             **candidates.ranker_inputs(frame, gaps, shortlist),
         }
         scores, pronouns, roles = self._model.ranker(["scores", "pronouns", "roles"], inputs)
-        return shortlist, softmax(scores / self._calibration.antecedent_temperature), pronouns, roles
+        return (
+            shortlist,
+            softmax(scores / self._calibration.antecedent_temperature),
+            pronouns,
+            roles,
+        )
 
     def _mentions(
         self, tokens: Tokens, shortlist: candidates.Shortlist, scores: np.ndarray, row: int
@@ -123,7 +135,9 @@ class ZeroFinder:
                 totals[words] += scores[row, column]
                 places.setdefault(words, tokens[first : last + 1])
         return {
-            Mention(int(span["start"][0]), int(span["end"][-1]), words, rounded(totals[words])): span
+            Mention(
+                int(span["start"][0]), int(span["end"][-1]), words, rounded(totals[words])
+            ): span
             for words, span in sorted(places.items(), key=lambda place: -totals[place[0]])
         }
 

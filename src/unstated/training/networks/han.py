@@ -64,7 +64,9 @@ class ContentAttention(nn.Module):
 
     def forward(self, content: Encoded, context: Encoded, summary: Tensor) -> tuple[Tensor, Tensor]:
         if self.as_printed:
-            joined = torch.cat([content.states, summary.unsqueeze(-2).expand_as(content.states)], -1)
+            joined = torch.cat(
+                [content.states, summary.unsqueeze(-2).expand_as(content.states)], -1
+            )
             scores = self.linear(joined).squeeze(-1)
         else:
             keys = masked_mean(self.linear(context.states).relu(), context.mask.unsqueeze(-1), -2)

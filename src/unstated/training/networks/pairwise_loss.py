@@ -20,7 +20,9 @@ class PairwiseLoss:
     def __call__(self, scores: Tensor, vectors: Tensor, right: Tensor, wrong: Tensor) -> Tensor:
         """scores, right and wrong [Z, C]; vectors [Z, C, d]."""
         similarity = similarity_constraint(vectors, right)
-        return self.margin_loss(scores, right, wrong) + self.similarity_weight * similarity  # eq. 14
+        return (
+            self.margin_loss(scores, right, wrong) + self.similarity_weight * similarity
+        )  # eq. 14
 
     def margin_loss(self, scores: Tensor, right: Tensor, wrong: Tensor) -> Tensor:
         """Eq. 12. A zero with no candidate (case 3) is in none of the three masks."""

@@ -10,7 +10,7 @@ from unstated.training.networks.han import Encoded
 
 
 class ContextRnn(nn.Module):
-    """HAN-PL's encoder: two Elman RNNs that read towards a gap or a candidate, joined along time."""
+    """HAN-PL's encoder: two Elman RNNs that read towards a gap or candidate, joined in time."""
 
     def __init__(self, *, inputs: int, width: int) -> None:
         super().__init__()

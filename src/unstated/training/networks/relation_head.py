@@ -52,7 +52,7 @@ class RelationHead(nn.Module):
         """states [T, d]; arg1 [P, n1] and arg2 [P, n2] index them, with -1 as padding."""
         (states1, mask1), (states2, mask2) = take(states, arg1), take(states, arg2)
         attended = interactive_attention(states1, mask1, states2, mask2, scale=self.scale)
-        # The skip connection: both vectors, the second's opening token, and the two means' contrast.
+        # The skip connection: both vectors, the second's opening token, and the means' contrast.
         contrast = masked_mean(states2, mask2.unsqueeze(-1), 1) - masked_mean(
             states1, mask1.unsqueeze(-1), 1
         )

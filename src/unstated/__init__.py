@@ -1,7 +1,7 @@
 """Puts back what a text leaves out: dropped pronouns, and unspoken relations between clauses."""
 
 import os
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
 from typing import TYPE_CHECKING, Any
 
@@ -10,6 +10,7 @@ from unstated.errors import InputError, ModelError, UnstatedError
 
 if TYPE_CHECKING:
     from unstated.analyzer import Analyzer
+    from unstated.formats.records import Record
 
 __all__ = [
     "Analyzer",
@@ -23,6 +24,7 @@ __all__ = [
     "Zero",
     "analyze",
     "load",
+    "read",
 ]
 
 
@@ -31,15 +33,16 @@ def load(
     *,
     threads: int | None = None,
     threshold: float | None = None,
+    explain: bool = False,
 ) -> "Analyzer":
     """Load a bundled model by name, a model folder, or a hub repository."""
     from unstated.analyzer import Analyzer
 
-    return Analyzer(model, threads=threads, threshold=threshold)
+    return Analyzer(model, threads=threads, threshold=threshold, explain=explain)
 
 
 def analyze(
-    text: str | Mapping[str, Any],
+    text: "str | Mapping[str, Any] | Record",
     lang: str | None = None,
     *,
     gaps: Sequence[int] | None = None,
@@ -47,6 +50,23 @@ def analyze(
 ) -> Document:
     """Analyse a text or a record with the default model, which is loaded once."""
     return _default_analyzer()(text, lang, gaps=gaps, threshold=threshold)
+
+
+def read(
+    path: str | os.PathLike[str],
+    *,
+    format: str | None = None,
+    encoding: str | None = None,
+    column: str | None = None,
+) -> Iterator["Record"]:
+    """The records of a file or a folder, read lazily and as the commands read them.
+
+    They are for an `Analyzer`, which also reports the bad ones: `analyzer.pipe(read("a.csv"))`.
+    """
+    from unstated.formats.reading import Reader
+
+    reader = Reader(format, encoding, column)
+    return (record for name in reader.files(os.fspath(path)) for record in reader.records(name))
 
 
 @cache

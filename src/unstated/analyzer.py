@@ -1,20 +1,19 @@
 """The library's entry point: a loaded model that analyses texts, dialogues and pairs."""
 
 import os
-from collections import deque
 from collections.abc import Iterable, Iterator, Mapping, Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import replace
 from typing import Any, Literal, overload
 
+from unstated.concurrency import Checkpoint, in_order
 from unstated.document import Document, Failure
 from unstated.errors import InputError
-from unstated.formats.records import parse_lang, parse_record
-from unstated.pipeline import OnProgress, analyze_record
+from unstated.formats.records import Record, parse_lang, parse_record
+from unstated.pipeline import Options, analyze_record
 from unstated.runtime.locating import locate
 from unstated.runtime.model import Model
 
-Input = str | Mapping[str, Any]
+Input = str | Mapping[str, Any] | Record
 
 _RECORDS_AT_ONCE = 2  # one is in the encoder while the other is prepared or decoded
 
@@ -23,7 +22,7 @@ class Analyzer:
     """A model, ready to use from any number of threads. `unstated.load` makes one.
 
     In every method, `lang` is "zh", "en" or "auto", and `threshold` replaces the model's own bar
-    for reporting a gap.
+    for reporting a gap. With `explain`, zeros and relations keep their attention weights.
     """
 
     def __init__(
@@ -32,10 +31,12 @@ class Analyzer:
         *,
         threads: int | None = None,
         threshold: float | None = None,
+        explain: bool = False,
     ) -> None:
         if threads is not None and threads < 1:
             raise InputError(f"threads must be at least 1, not {threads}")
         self._threshold = _checked(threshold)
+        self._explain = explain
         self._model = Model(locate(model), threads)
 
     def __call__(
@@ -49,11 +50,11 @@ class Analyzer:
         """Analyse a text or a record. With `gaps`, the zeros are exactly those offsets."""
         if gaps is not None:
             text = {**(text if isinstance(text, Mapping) else {"text": text}), "gaps": list(gaps)}
-        return self._analyze(text, lang, threshold)
+        return self._analyze(text, self._options(lang, threshold))
 
     def dialogue(
         self,
-        turns: Sequence[Input],
+        turns: Sequence[str | Mapping[str, Any]],
         lang: str | None = None,
         *,
         gaps: Sequence[int] | None = None,
@@ -107,43 +108,35 @@ class Analyzer:
             raise InputError(f'on_error must be "raise" or "yield", not {on_error!r}')
         if batch_size < 1:
             raise InputError(f"batch_size must be at least 1, not {batch_size}")
-        lang, threshold = parse_lang(lang), _checked(threshold)
+        options = self._options(lang, threshold)
 
-        def work(position: int, given: Input) -> Document | Failure:
+        def work(numbered: tuple[int, Input], checkpoint: Checkpoint) -> Document | Failure:
+            position, given = numbered
             try:
-                return self._analyze(given, lang, threshold)
+                return self._analyze(given, replace(options, on_progress=lambda _: checkpoint()))
             except InputError as error:
-                error.line = position
+                error.line = error.line if error.source else position
                 if on_error == "raise":
                     raise
                 return Failure.of(error, given)
 
-        def in_order() -> Iterator[Document | Failure]:
-            pending: deque[Future[Document | Failure]] = deque()
-            pool = ThreadPoolExecutor(1 if self._model.threads == 1 else _RECORDS_AT_ONCE)
-            try:
-                for position, given in enumerate(inputs, 1):
-                    pending.append(pool.submit(work, position, given))
-                    while pending and (len(pending) >= batch_size or pending[0].done()):
-                        yield pending.popleft().result()
-                while pending:
-                    yield pending.popleft().result()
-            finally:
-                pool.shutdown(cancel_futures=True)
+        return in_order(work, enumerate(inputs, 1), workers=self._workers, ahead=batch_size)
 
-        return in_order()
+    @property
+    def _workers(self) -> int:
+        return 1 if self._model.threads == 1 else _RECORDS_AT_ONCE
 
-    def _analyze(
-        self,
-        given: object,
-        lang: str | None,
-        threshold: float | None,
-        on_progress: OnProgress = lambda characters: None,
-    ) -> Document:
-        record = parse_record(given)
-        record = replace(record, lang=record.lang or parse_lang(lang))
+    def _options(self, lang: str | None, threshold: float | None) -> Options:
         threshold = self._threshold if threshold is None else _checked(threshold)
-        return analyze_record(self._model, record, threshold, on_progress)
+        return Options(lang=parse_lang(lang), threshold=threshold, explain=self._explain)
+
+    def _analyze(self, given: object, options: Options) -> Document:
+        record = parse_record(given)
+        try:
+            return analyze_record(self._model, record, options)
+        except InputError as error:
+            error.source, error.line = record.source, record.line
+            raise
 
 
 def _checked(threshold: float | None) -> float | None:

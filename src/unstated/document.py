@@ -41,6 +41,23 @@ class Mention:
 
 
 @dataclass(frozen=True, kw_only=True)
+class Attention:
+    """What a network looked at: each row's attention over the columns, and each side's weights.
+
+    For a zero, the rows surround the gap, the columns surround the best candidate, and `words`
+    are that candidate's own. For a relation, they are the two arguments.
+    """
+
+    rows: list[str]
+    columns: list[str]
+    weights: list[list[float]]
+    row_weights: list[float]
+    column_weights: list[float]
+    words: list[str] = field(default_factory=list)
+    word_weights: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True)
 class Zero:
     """A dropped pronoun: where it belongs, what it would be, and what it refers to."""
 
@@ -55,6 +72,7 @@ class Zero:
     refers_to: str
     antecedent: Mention | None
     candidates: list[Mention]
+    attention: Attention | None = field(default=None, repr=False)  # only with `explain=True`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -70,6 +88,7 @@ class Relation:
     connective_spans: list[Span]
     score: float
     senses: dict[str, float]
+    attention: Attention | None = field(default=None, repr=False)
 
 
 @dataclass(kw_only=True)
@@ -84,6 +103,7 @@ class Document:
     relations: list[Relation] = field(default_factory=list)
     turns: list[Turn] | None = None
     meta: dict[str, Any] = field(default_factory=dict)
+    markup: list[Span] = field(default_factory=list)  # the stretches that were not read as text
     # The model's bar for an insertion. It travels with the result, so that a stored document
     # is rewritten the same way without the model.
     rewrite_threshold: float = 0.5
@@ -129,17 +149,23 @@ class Failure:
     code: str
     message: str
     line: int | None
+    file: str | None = None
 
     @classmethod
     def of(cls, error: "UnstatedError", record: object = None) -> "Failure":
-        identifier = record.get("id") if isinstance(record, Mapping) else None
+        identifier = (
+            record.get("id") if isinstance(record, Mapping) else getattr(record, "id", None)
+        )
         return cls(
             id=identifier if isinstance(identifier, str | int) else None,
             code=error.code,
             message=error.message,
             line=error.line,
+            file=error.source,
         )
 
     def to_dict(self) -> dict[str, Any]:
         error = {"code": self.code, "message": self.message, "line": self.line}
+        if self.file:
+            error["file"] = self.file
         return {"format": FORMAT, "id": self.id, "error": error}

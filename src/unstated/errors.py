@@ -12,6 +12,10 @@ class UnstatedError(Exception):
         self.source = source
         self.line = line
 
+    def __reduce__(self) -> tuple[object, ...]:
+        """Subclasses take other arguments than they store, and must still cross processes."""
+        return type(self).__new__, (type(self), self.message), vars(self)
+
     def __str__(self) -> str:
         place = [self.source] if self.source else []
         if self.line is not None:

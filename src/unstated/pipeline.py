@@ -1,24 +1,34 @@
 """One record through the models: segment, encode each window once, and run the heads on it."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from unstated.document import Document, Relation, Sentence, Zero
 from unstated.errors import InputError, ModelError
 from unstated.formats.records import Record
 from unstated.relations.finder import LONGEST_ARGUMENT, RelationFinder
 from unstated.runtime.model import LanguageModel, Model
+from unstated.text.language import OTHER
 from unstated.text.segmenting import segment
 from unstated.text.windows import windows
 from unstated.zeros.finder import ZeroFinder
 
-OnProgress = Callable[[float], None]  # called with the number of characters just read
+
+@dataclass(frozen=True, kw_only=True)
+class Options:
+    lang: str | None = None  # a record's own comes first
+    threshold: float | None = None
+    explain: bool = False
+    on_progress: Callable[[float], None] = lambda share: None  # of the record, just read
 
 
-def analyze_record(
-    model: Model, record: Record, threshold: float | None, on_progress: OnProgress
-) -> Document:
-    lang, sentences = segment(record.text, record.parts, record.lang)
+def analyze_record(model: Model, record: Record, options: Options) -> Document:
+    if record.error:
+        raise record.error
+    if prose := record.prose:
+        plain = replace(record, text=prose.text, turns=prose.turns or None, prose=None)
+        return prose.restore(analyze_record(model, plain, options))
+    lang, sentences = segment(record.text, record.parts, record.lang or options.lang)
     if record.pair:
         _check_pair(record)
         sentences = [replace(sentence, lang=lang) for sentence in sentences]
@@ -30,14 +40,14 @@ def analyze_record(
         turns=record.turns,
         meta=record.meta,
     )
-    languages = dict.fromkeys(sentence.lang for sentence in sentences)
+    languages = dict.fromkeys(sentence.lang for sentence in sentences if sentence.lang != OTHER)
     if record.gaps and "zh" not in languages:
         raise InputError(
             '"gaps" are for Chinese, and this text has none; remove them or set "lang"'
         )
     for its_lang in languages:
         numbered = [(index, s) for index, s in enumerate(sentences) if s.lang == its_lang]
-        zeros, relations = _read(model[its_lang], record, numbered, threshold, on_progress)
+        zeros, relations = _read(model[its_lang], record, numbered, options)
         document.zeros += zeros
         document.relations += relations
     document.relations.sort(key=lambda relation: relation.arg2.start)
@@ -58,15 +68,20 @@ def _read(
     model: LanguageModel,
     record: Record,
     sentences: Sequence[tuple[int, Sentence]],
-    threshold: float | None,
-    on_progress: OnProgress,
+    options: Options,
 ) -> tuple[list[Zero], list[Relation]]:
     zeros = None
     if model.config.architecture.has_zeros:
-        zeros = ZeroFinder(model, record.text, gaps=record.gaps, threshold=threshold)
+        zeros = ZeroFinder(
+            model,
+            record.text,
+            gaps=record.gaps,
+            threshold=options.threshold,
+            explain=options.explain,
+        )
     elif record.gaps and model.config.lang == "zh":
         raise ModelError("this model was trained without zeros; use another for given gaps")
-    relations = RelationFinder(model, record.text, record.pair)
+    relations = RelationFinder(model, record.text, record.pair, explain=options.explain)
     for window in windows(model.tokenizer.sentences(record.text, sentences, record.turns or ())):
         tokens = window.tokens(model.tokenizer.special, zeros.memory if zeros else ())
         encoding = model.encode(tokens)
@@ -74,5 +89,7 @@ def _read(
         if zeros:
             zeros.read(tokens, encoding, is_last=is_last)
         relations.read(window, tokens, encoding, is_last=is_last)
-        on_progress(int(window.body["end"][-1] - window.body["start"][0]))
+        options.on_progress(
+            int(window.body["end"][-1] - window.body["start"][0]) / len(record.text)
+        )
     return zeros.zeros if zeros else [], relations.relations

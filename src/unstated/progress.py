@@ -25,10 +25,13 @@ def progress(
 
     def advance(amount: float) -> None:
         bar.advance(task, amount)
-        if time.monotonic() > show_at:
+        if bar.finished and bar.live.is_started:
+            bar.stop()  # before the results are printed
+        elif not bar.finished and time.monotonic() > show_at:
             bar.start()
 
     try:
         yield advance
     finally:
-        bar.stop()
+        if bar.live.is_started:
+            bar.stop()

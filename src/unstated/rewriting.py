@@ -1,8 +1,10 @@
 """Writing what a document leaves unstated back into its text."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
+from operator import attrgetter
 from typing import Any
 
 from unstated.document import Document, Relation, Turn, Zero
@@ -17,6 +19,7 @@ _GENDERED = {
 }
 _GENDER_REACH = 200  # characters around the gap in which an overt pronoun shows the gender
 _HAN = re.compile(f"[{HAN}]")
+_SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 _OPENING_MARKS = re.compile(r"""["'“‘「『(（]*""")
 _WORD = re.compile(r"[A-Z][a-z]*\b")
 _NEVER_NAMES = frozenset(
@@ -60,18 +63,21 @@ def rewrite(
         raise InputError(f"the threshold must be between 0 and 1, not {threshold}")
     edits = list(_connectives(document)) if connectives else []
     for zero in document.zeros:
-        filler, score = _antecedent(zero) if insert == "antecedent" else _pronoun(zero, document)
+        filler, score = (
+            _antecedent(zero, document) if insert == "antecedent" else _pronoun(zero, document)
+        )
         if filler and (zero.needed or every_gap) and zero.score * score >= threshold:
             edits.append(_filling(document.text, zero, filler, insert))
-    edits.sort(key=lambda edit: (edit.start, edit.end))  # stable: a connective precedes a subject
-    turns = None if document.turns is None else _turns(document.text, document.turns, edits)
+    edits.sort(key=attrgetter("start", "end"))  # stable: a connective precedes a subject
+    turns = None if document.turns is None else _turns(document, document.turns, edits)
     return Rewrite(_apply(document.text, edits, 0, len(document.text)), edits, turns)
 
 
-def _antecedent(zero: Zero) -> tuple[str | None, float]:
+def _antecedent(zero: Zero, document: Document) -> tuple[str | None, float]:
     if zero.antecedent is None:
         return None, 0
-    return re.sub(r"\s*[\r\n]\s*", "", zero.antecedent.text), zero.antecedent.score
+    words = _spoken(document, [], zero.antecedent.start, zero.antecedent.end)
+    return _SPACE_IN_CHINESE.sub("", " ".join(words.split())), zero.antecedent.score
 
 
 def _pronoun(zero: Zero, document: Document) -> tuple[str | None, float]:
@@ -147,12 +153,23 @@ def _apply(text: str, edits: Sequence[Edit], start: int, end: int) -> str:
     return "".join([*pieces, text[start:end]])
 
 
-def _turns(text: str, turns: Sequence[Turn], edits: Sequence[Edit]) -> list[str]:
+def _spoken(document: Document, edits: Sequence[Edit], start: int, end: int) -> str:
+    """A stretch with its edits made and its markup taken out."""
+    text, markup = document.text, document.markup
+    first, stop = (bisect_left(markup, at, key=attrgetter("start")) for at in (start, end))
+    removals = [
+        Edit(left, right, "", " " if re.search("[\r\n]", text[left:right]) else "", "markup")
+        for left, right in markup[first:stop]
+    ]
+    return _apply(text, sorted([*edits, *removals], key=attrgetter("start", "end")), start, end)
+
+
+def _turns(document: Document, turns: Sequence[Turn], edits: Sequence[Edit]) -> list[str]:
     rewritten, first = [], 0
     for turn in turns:
         last = first
         while last < len(edits) and edits[last].start <= turn.end:
             last += 1
-        rewritten.append(_apply(text, edits[first:last], turn.start, turn.end))
+        rewritten.append(_spoken(document, edits[first:last], turn.start, turn.end))
         first = last
     return rewritten

@@ -103,7 +103,7 @@ def _fit_gaps(fitting: _Fitting, dev: Sequence[Example]) -> None:
             for examples, documents, needed in groups
         )
 
-    gap, needed = max(product(_THRESHOLDS, repeat=2), key=summed_f1)
+    gap, needed = max(product(_THRESHOLDS, _THRESHOLDS), key=summed_f1)
     fitting.set(gap_threshold=gap, needed_threshold=needed)
 
 

@@ -1,12 +1,14 @@
 """Input records: a document, a dialogue or a pair, checked and laid out as one text."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
-from unstated.document import Span, Turn
+from unstated import limits
+from unstated.document import Failure, Span, Turn
 from unstated.errors import InputError
 from unstated.text.language import LANGUAGES
+from unstated.text.prose import Prose
 
 _FIELDS = {"id", "lang", "text", "turns", "arg1", "arg2", "gaps"}
 _TURN_FORMS = 'a string, {"speaker", "text"} or {"role", "content"}'
@@ -21,6 +23,11 @@ class Record:
     pair: tuple[Span, Span] | None = None
     gaps: list[int] | None = None
     meta: dict[str, Any] = field(default_factory=dict)
+    prose: Prose | None = None  # what is left of a text with markup
+    source: str | None = None
+    line: int | None = None
+    format: str | None = None  # of its file
+    error: InputError | None = None  # why it could not be read; analysing it raises this
 
     @property
     def parts(self) -> list[Span]:
@@ -28,9 +35,23 @@ class Record:
         return list(self.pair or [Span(turn.start, turn.end) for turn in self.turns or []])
 
 
+def located(value: object, source: str, line: int | None) -> Record:
+    """A record of a file. A bad value, or an error in its place, gives one that holds the error."""
+    try:
+        if isinstance(value, InputError):
+            raise value
+        return replace(parse_record(value), source=source, line=line)
+    except InputError as error:
+        identifier = Failure.of(error, value).id
+        error = error.with_traceback(None)
+        return Record(text="", id=identifier, source=source, line=line, error=error)
+
+
 def parse_record(record: object) -> Record:
+    if isinstance(record, Record):
+        return record
     if isinstance(record, str):
-        return Record(text=record)
+        record = {"text": record}
     if not isinstance(record, Mapping):
         raise InputError(
             f'expected a text or a record such as {{"text": "…"}}, not {_kind(record)}'
@@ -45,6 +66,8 @@ def parse_record(record: object) -> Record:
         text, turns = _dialogue(record["turns"])
     else:
         text, pair = _pair(record)
+    if len(text) > limits.DOCUMENT_CHARACTERS:
+        raise limits.long_document()
     identifier = record.get("id")
     if not isinstance(identifier, str | int | None):
         raise InputError(f'"id" must be a string or an integer, not {_kind(identifier)}')

@@ -2,13 +2,23 @@
 
 from collections.abc import Mapping
 from copy import deepcopy
-from dataclasses import asdict, fields
+from dataclasses import fields
 from typing import Any, TypeVar
 
-from unstated.document import FORMAT, Document, Mention, Relation, Sentence, Span, Turn, Zero
+from unstated.document import (
+    FORMAT,
+    Attention,
+    Document,
+    Mention,
+    Relation,
+    Sentence,
+    Span,
+    Turn,
+    Zero,
+)
 from unstated.errors import InputError
 
-_Part = TypeVar("_Part", Sentence, Turn, Mention, Zero, Relation)
+_Part = TypeVar("_Part", Sentence, Turn, Mention, Zero, Relation, Attention)
 
 
 def to_dict(document: Document) -> dict[str, Any]:
@@ -17,24 +27,28 @@ def to_dict(document: Document) -> dict[str, Any]:
         "id": document.id,
         "lang": document.lang,
         "text": document.text,
-        "sentences": [asdict(sentence) for sentence in document.sentences],
-        "zeros": [asdict(zero) for zero in document.zeros],
-        "relations": [
-            asdict(relation)
-            | {
-                "arg1": list(relation.arg1),
-                "arg2": list(relation.arg2),
-                "connective_spans": [list(span) for span in relation.connective_spans],
-            }
-            for relation in document.relations
-        ],
+        "sentences": _plain(document.sentences),
+        "zeros": _plain(document.zeros),
+        "relations": _plain(document.relations),
         "rewrite_threshold": document.rewrite_threshold,
     }
     if document.turns is not None:
-        data["turns"] = [asdict(turn) for turn in document.turns]
+        data["turns"] = _plain(document.turns)
+    if document.markup:
+        data["markup"] = _plain(document.markup)
     if document.meta:
         data["meta"] = deepcopy(document.meta)
     return data
+
+
+def _plain(value: Any) -> Any:
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, list | tuple):
+        return [_plain(item) for item in value]
+    if isinstance(value, dict):
+        return dict(value)
+    return {key: _plain(part) for key, part in vars(value).items() if part or key != "attention"}
 
 
 def from_dict(data: Mapping[str, Any]) -> Document:
@@ -56,6 +70,7 @@ def from_dict(data: Mapping[str, Any]) -> Document:
             relations=[_relation(relation) for relation in data["relations"]],
             turns=None if turns is None else [_build(Turn, turn) for turn in turns],
             meta=deepcopy(dict(data.get("meta") or {})),
+            markup=[Span(*span) for span in data.get("markup", [])],
             rewrite_threshold=data.get("rewrite_threshold", Document.rewrite_threshold),
         )
     except (KeyError, TypeError) as error:
@@ -70,6 +85,7 @@ def _zero(data: Mapping[str, Any]) -> Zero:
         pronouns=dict(data["pronouns"]),
         antecedent=data["antecedent"] and _build(Mention, data["antecedent"]),
         candidates=[_build(Mention, mention) for mention in data["candidates"]],
+        attention=data.get("attention") and _build(Attention, data["attention"]),
     )
 
 
@@ -81,8 +97,9 @@ def _relation(data: Mapping[str, Any]) -> Relation:
         arg2=Span(*data["arg2"]),
         connective_spans=[Span(*span) for span in data["connective_spans"]],
         senses=dict(data["senses"]),
+        attention=data.get("attention") and _build(Attention, data["attention"]),
     )
 
 
 def _build(kind: type[_Part], data: Mapping[str, Any], **nested: Any) -> _Part:
-    return kind(**{field.name: data[field.name] for field in fields(kind)} | nested)
+    return kind(**{f.name: data[f.name] for f in fields(kind) if f.name not in nested}, **nested)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from unstated.document import Relation, Span
+from unstated.explaining import relation_attention
 from unstated.relations.labels import TYPES
 from unstated.relations.units import Pair, argument_indices
 from unstated.runtime.model import LanguageModel
@@ -16,6 +17,7 @@ from unstated.text.sentences import trim
 from unstated.text.tokens import Floats, Kind, Tokens
 
 _OUTPUTS = ("types", "senses", "subsenses", "connectives", "cues1", "cues2")
+_MAPS = ("alpha", "beta", "word_pairs")
 _PAIRS_AT_ONCE = 32  # they are padded to the longest
 
 
@@ -26,10 +28,12 @@ class Scored(NamedTuple):
     subsenses: Floats
     connectives: Floats
     cues: Floats  # for each token of the pair
+    maps: list[Floats]  # only when explaining
 
 
 class RelationDecoder:
-    def __init__(self, model: LanguageModel, text: str) -> None:
+    def __init__(self, model: LanguageModel, text: str, *, explain: bool) -> None:
+        self._outputs = _OUTPUTS + _MAPS * explain
         self._head = model.relations
         self._config = model.config
         self._text = text
@@ -37,14 +41,14 @@ class RelationDecoder:
     def score(self, states: Floats, pairs: Sequence[Pair]) -> Iterator[Scored]:
         for first in range(0, len(pairs), _PAIRS_AT_ONCE):
             batch = pairs[first : first + _PAIRS_AT_ONCE]
-            outputs = self._head(_OUTPUTS, {"states": states, **argument_indices(batch)})
-            for pair, types, senses, finer, words, cues1, cues2 in zip(
+            outputs = self._head(self._outputs, {"states": states, **argument_indices(batch)})
+            for pair, types, senses, finer, words, cues1, cues2, *maps in zip(
                 batch, *outputs, strict=True
             ):
                 cues = np.concatenate(
                     [cues1[: pair.middle - pair.start], cues2[: pair.end - pair.middle]]
                 )
-                yield Scored(pair, softmax(types), senses, finer, words, cues)
+                yield Scored(pair, softmax(types), senses, finer, words, cues, maps)
 
     def relation(
         self, tokens: Tokens, scored: Scored, arguments: tuple[Span, Span] | None = None
@@ -57,6 +61,7 @@ class RelationDecoder:
         is_stated = scored.types[TYPES.index("explicit")] > scored.types[TYPES.index("implicit")]
         cues = _cue_spans(tokens[start:end], scored.cues) if is_stated else []
         stated = "…".join(self._text[slice(*span)] for span in cues)
+        sides = tokens[start:middle], tokens[middle:end]
         return Relation(
             arg1=arg1,
             arg2=arg2,
@@ -67,6 +72,7 @@ class RelationDecoder:
             connective_spans=cues,
             score=rounded(senses[sense]),
             senses={name: rounded(probability) for name, probability in senses.items()},
+            attention=relation_attention(self._text, *sides, *scored.maps) if scored.maps else None,
         )
 
     def _span(self, tokens: Tokens) -> Span:

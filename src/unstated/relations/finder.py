@@ -19,10 +19,12 @@ LONGEST_ARGUMENT = 3000  # characters
 class RelationFinder:
     """Holds the states of the sentences that are still open, since one may span windows."""
 
-    def __init__(self, model: LanguageModel, text: str, pair: tuple[Span, Span] | None) -> None:
+    def __init__(
+        self, model: LanguageModel, text: str, pair: tuple[Span, Span] | None, *, explain: bool
+    ) -> None:
         """With `pair`, that is the one relation."""
         self.relations: list[Relation] = []
-        self._decoder = RelationDecoder(model, text)
+        self._decoder = RelationDecoder(model, text, explain=explain)
         self._calibration = model.config.calibration
         self._pair = pair
         self._tokens: Tokens = np.empty(0, TOKEN)

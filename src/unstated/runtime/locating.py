@@ -4,7 +4,8 @@ import os
 import re
 from pathlib import Path
 
-from unstated.errors import MissingExtraError, ModelError
+from unstated.errors import ModelError
+from unstated.extras import require
 
 BUNDLED_MODELS = Path(__file__).parent.parent / "models"
 
@@ -29,10 +30,9 @@ def locate(model: str | os.PathLike[str]) -> Path:
 
 
 def _download(name: str, revision: str | None) -> Path:
-    try:
-        from huggingface_hub import snapshot_download
-    except ImportError:
-        raise MissingExtraError("hub") from None
+    require("hub")
+    from huggingface_hub import snapshot_download
+
     try:
         return Path(snapshot_download(name, revision=revision, allow_patterns=["zh/*", "en/*"]))
     except Exception as error:  # the client's errors share no narrower base

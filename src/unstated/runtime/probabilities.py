@@ -18,7 +18,7 @@ def log_softmax(logits: NDArray[Any]) -> NDArray[Any]:
 
 
 def softmax(logits: NDArray[Any]) -> NDArray[np.float64]:
-    return np.exp(log_softmax(logits.astype(np.float64)))
+    return np.asarray(np.exp(log_softmax(logits.astype(np.float64))))
 
 
 def rounded(probability: float) -> float:

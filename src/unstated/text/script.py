@@ -6,6 +6,9 @@ from functools import cache, lru_cache
 from opencc import OpenCC
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
+# Chinese belongs to an address only where it opens a path segment or a value.
+URL = rf"(?:https?://|www\.)(?:[!-~]|(?<=[/=])[{HAN}]+)*(?<=[A-Za-z0-9/{HAN}])"
+
 _HAN = re.compile(f"[{HAN}]")
 
 
@@ -25,6 +28,6 @@ def to_traditional(word: str) -> str:
 
 
 def is_traditional(text: str) -> bool:
-    characters = set(_HAN.findall(text))
+    characters = [character for character in set(text) if _HAN.match(character)]
     traditional = sum(simplified(character) != character for character in characters)
     return traditional > 0 and traditional > sum(to_traditional(c) != c for c in characters)

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from unstated.document import Sentence, Span
-from unstated.text.language import main_language, with_languages
+from unstated.text.language import with_languages
 from unstated.text.sentences import split_sentences
 
 
@@ -17,5 +17,4 @@ def segment(text: str, parts: Sequence[Span], lang: str | None) -> tuple[str, li
     ]
     if lang:
         return lang, [Sentence(start, end, lang) for start, end in spans]
-    main = main_language(text)
-    return main, with_languages(text, spans, main)
+    return with_languages(text, spans)

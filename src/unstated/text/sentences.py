@@ -6,7 +6,7 @@ from itertools import pairwise
 from unicodedata import east_asian_width
 
 from unstated.document import Span
-from unstated.text.script import HAN
+from unstated.text.script import HAN, URL
 
 # A longer run is cut at a comma or a space, so that the cost of a pair of sentences is bounded.
 LONGEST_SENTENCE = 1000
@@ -19,7 +19,8 @@ _FINISHED = re.compile(r"""[。！？!?.．…:：][”’」』"')）\]]*$""")
 _NARROWEST_WRAP = 36  # columns
 
 _STOP_OR_SHELTER = re.compile(
-    r"(?P<shelter>《[^《》]{0,80}》|（[^（）]{0,80}）|\([^()]{0,80}\)|https?://[!-~]*[\w/])"
+    r"(?P<shelter>《[^《》]{0,80}》|（[^（）]{0,80}）|\([^()]{0,80}\)"
+    rf"|{URL})"
     r"|(?P<stop>[。！？!?.．｡…]+)(?P<closers>(?:[^\S\r\n]?[”’」』）)\]】])*)",
     re.ASCII,
 )

@@ -18,7 +18,7 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from unstated.document import Sentence, Turn
-from unstated.text.script import HAN, simplified
+from unstated.text.script import HAN, URL, simplified
 from unstated.text.sentences import trim
 
 Tokens = NDArray[np.void]
@@ -51,7 +51,7 @@ TOKEN = np.dtype(
 
 _LETTER = r"[[\p{L}\p{M}\p{Nd}]--\p{Han}]"
 _PIECE = regex.compile(
-    r"(?:https?://|www\.)[!-~]*[A-Za-z0-9/]"
+    rf"{URL}"
     r"|[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+"
     rf"|(?![\d#*]\ufe0f?\u20e3){_LETTER}+(?:(?:['’_.-]|(?<=\d)[,:：．](?=\d)){_LETTER}+)*"
     r"|\s+|…+|\.{2,}|—+|\X",

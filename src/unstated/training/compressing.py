@@ -14,7 +14,7 @@ import torch
 from onnx import helper, numpy_helper
 from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors import SafetensorError, safe_open
-from safetensors.torch import save_file
+from safetensors.torch import save
 
 from unstated.runtime.config import damaged
 from unstated.training.export import quietly
@@ -79,7 +79,8 @@ def _index_weights(network: Network, folder: Path) -> None:
                 break
         else:
             remainder[name] = weight.contiguous()
-    save_file(remainder, folder / _REMAINDER, metadata={"places": json.dumps(places)})
+    # `save_file` would make the file unreadable to other users.
+    (folder / _REMAINDER).write_bytes(save(remainder, metadata={"places": json.dumps(places)}))
 
 
 def _store_as_fp16(path: Path) -> None:

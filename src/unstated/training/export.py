@@ -2,9 +2,10 @@
 
 import logging
 import warnings
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import onnx
 import torch
@@ -19,7 +20,7 @@ from unstated.zeros.candidates import CONTENT_TOKENS, CONTEXT_TOKENS
 _OPSET = 20
 
 # An input's example value, and the names of its leading axes, whose sizes vary.
-_Inputs = dict[str, tuple[Tensor, Sequence[str]]]
+_Inputs = Mapping[str, tuple[Tensor, Sequence[str]]]
 
 
 class _OneWindow(nn.Module):
@@ -89,7 +90,8 @@ def _export(module: nn.Module, inputs: _Inputs, outputs: Sequence[str], path: Pa
     model = program.model_proto
     graph = model.graph
     # The exporter's notes hold stack traces, with paths of the machine that ran it.
-    for part in (model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer):
+    parts: list[Any] = [model, graph, *graph.node, *graph.input, *graph.output, *graph.initializer]
+    for part in parts:
         del part.metadata_props[:]
     del graph.value_info[:]
     onnx.save(model, path)

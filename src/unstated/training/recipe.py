@@ -20,8 +20,8 @@ class _Strict(BaseModel):
 class Source(_Strict):
     corpus: str  # a name, or the path of a labelled file
     view: Literal["whole", "implicit-pairs", "stripped-pairs"] = "whole"
-    passes: float = Field(1.0, gt=0)
-    until: float = Field(1.0, gt=0, le=1)  # the share of the run after which it is not seen
+    passes: float = Field(default=1.0, gt=0)
+    until: float = Field(default=1.0, gt=0, le=1)  # the share of the run after which it is not seen
 
 
 class LossWeights(_Strict):
@@ -47,18 +47,18 @@ class Recipe(_Strict):
     encoder: str | None = None
     revision: str | None = None
     base: str | None = None
-    layers: int | None = Field(None, gt=0)  # keep only the lowest ones
-    frozen_layers: int = Field(0, ge=0)
-    vocabulary: int | None = Field(None, gt=0)
-    width: int = Field(256, gt=0, multiple_of=4)
-    slices: int = Field(32, ge=0)
+    layers: int | None = Field(default=None, gt=0)  # keep only the lowest ones
+    frozen_layers: int = Field(default=0, ge=0)
+    vocabulary: int | None = Field(default=None, gt=0)
+    width: int = Field(default=256, gt=0, multiple_of=4)
+    slices: int = Field(default=32, ge=0)
     seed: int = 1
-    batch_tokens: int = Field(1024, gt=0)
-    encoder_rate: float = Field(1e-4, ge=0)
-    head_rate: float = Field(6e-4, gt=0)
-    weight_decay: float = Field(0.01, ge=0)
-    tensor_l1: float = Field(0.1, ge=0)
-    dropout: float = Field(0.1, ge=0, lt=1)
+    batch_tokens: int = Field(default=1024, gt=0)
+    encoder_rate: float = Field(default=1e-4, ge=0)
+    head_rate: float = Field(default=6e-4, gt=0)
+    weight_decay: float = Field(default=0.01, ge=0)
+    tensor_l1: float = Field(default=0.1, ge=0)
+    dropout: float = Field(default=0.1, ge=0, lt=1)
     losses: LossWeights = LossWeights()
     train: list[Source] = []
     dev: list[str] = []

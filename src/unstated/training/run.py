@@ -2,7 +2,9 @@
 
 import hashlib
 import logging
+import re
 import shutil
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -18,6 +20,7 @@ from unstated.evaluation.card import write_card
 from unstated.evaluation.suite import evaluate
 from unstated.runtime.config import Architecture, Config
 from unstated.runtime.locating import locate
+from unstated.text.language import LANGUAGES
 from unstated.text.tokens import SentenceTokenizer
 from unstated.training.compressing import compress
 from unstated.training.export import export_graphs
@@ -34,6 +37,16 @@ logger = logging.getLogger(__name__)
 Data = list[tuple[Source, list[Example]]]
 
 
+def train_model(recipes: Mapping[str, Recipe], *, data: Path, output: Path, device: str) -> None:
+    """Train each language. A base model's other languages are copied, so that none is lost."""
+    for lang, recipe in recipes.items():
+        train(lang, recipe, data=data, output=output, device=device)
+    for base in {locate(recipe.base) for recipe in recipes.values() if recipe.base}:
+        for lang in LANGUAGES:
+            if (base / lang).is_dir() and not (output / lang).exists():
+                shutil.copytree(base / lang, output / lang)
+
+
 def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = "cpu") -> None:
     """Write `output/lang`. Checkpoints go beside it, to `output/checkpoints/lang`."""
     if (output / lang).exists() and not (output / lang / "config.json").exists():
@@ -41,6 +54,8 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
             "this is no model, and would be replaced; choose another output folder",
             source=str(output / lang),
         )
+    if not re.fullmatch(r"cpu|cuda(:\d+)?", device):
+        raise InputError(f"there is no device {device!r}; use cpu, cuda or cuda:N")
     if device.startswith("cuda") and not torch.cuda.is_available():
         raise InputError("PyTorch finds no CUDA device; use --device cpu")
     sources = _read_training_data(lang, recipe, data)

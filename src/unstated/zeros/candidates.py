@@ -75,7 +75,7 @@ def distances(frame: Frame, gaps: Indices) -> Indices:
     window_start = np.searchsorted(frame.window, frame.window)
     recency = np.clip(frame.clause - frame.clause[window_start] - 1, 0, REMEMBERED_MENTIONS - 1)
     in_text = clauses * (len(_SENTENCE_STEPS) + 1) + sentences
-    return np.where(tokens["in_memory"], _FIRST_REMEMBERED + recency, in_text).astype(np.int64)
+    return np.asarray(np.where(tokens["in_memory"], _FIRST_REMEMBERED + recency, in_text), np.int64)
 
 
 def proposer_inputs(frame: Frame, gaps: Indices, spans: Indices) -> Arrays:

@@ -1,0 +1,45 @@
+"""`unstated analyze`."""
+
+from enum import StrEnum
+from typing import Annotated
+
+import typer
+
+from unstated.cli import options
+
+
+class Format(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+
+
+def analyze(
+    files: options.Files = None,
+    text: options.Text = None,
+    lang: options.LangOption = options.Lang.auto,
+    model: options.Model = "fast",
+    format: Annotated[
+        Format | None,
+        typer.Option(help="By default, told from -o; else jsonl for JSON input, and text."),
+    ] = None,
+    output: options.Output = None,
+    threshold: options.Threshold = None,
+    explain: Annotated[bool, typer.Option("--explain", help="Keep attention weights.")] = False,
+    input_format: options.InputFormatOption = None,
+    encoding: options.Encoding = None,
+    column: options.Column = None,
+    resume: options.Resume = False,
+    threads: options.Threads = None,
+) -> None:
+    """Find dropped pronouns with their antecedents, and the relations between clauses."""
+    from unstated.analyzer import Analyzer
+    from unstated.cli.batch import running
+    from unstated.cli.inputs import Inputs
+    from unstated.cli.results import default_format, write_results
+    from unstated.formats.reading import Reader
+
+    inputs = Inputs.gather(files, text, Reader(input_format, encoding, column))
+    chosen = format or default_format(output)
+    analyzer = Analyzer(model, threads=threads, threshold=threshold, explain=explain)
+    with running(analyzer, inputs, lang, output, resume=resume) as batch:
+        write_results(batch.process(inputs.records()), chosen, output, inputs)

@@ -1,0 +1,75 @@
+"""`unstated rewrite`."""
+
+from collections.abc import Iterable, Iterator
+from enum import StrEnum
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from unstated.cli import options
+
+if TYPE_CHECKING:
+    from unstated.formats.outcomes import Outcome
+    from unstated.formats.records import Record
+
+
+class Insert(StrEnum):
+    antecedent = "antecedent"
+    pronoun = "pronoun"
+
+
+class Format(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+
+
+def rewrite(
+    files: options.Files = None,
+    text: options.Text = None,
+    insert: Annotated[Insert, typer.Option(help="What fills a gap.")] = Insert.antecedent,
+    every_gap: Annotated[bool, typer.Option("--all", help="Not only the needed gaps.")] = False,
+    connectives: Annotated[bool, typer.Option("--connectives", help="Write them too.")] = False,
+    lang: options.LangOption = options.Lang.auto,
+    model: options.Model = "fast",
+    format: Annotated[
+        Format | None, typer.Option(help="By default, the same kind of file as the input.")
+    ] = None,
+    output: options.Output = None,
+    threshold: Annotated[
+        float | None, typer.Option(min=0, max=1, help="How sure an insertion must be.")
+    ] = None,
+    input_format: options.InputFormatOption = None,
+    encoding: options.Encoding = None,
+    column: options.Column = None,
+    resume: options.Resume = False,
+    threads: options.Threads = None,
+) -> None:
+    """Write what is left out back into the text. With several files, -o names a folder."""
+    from dataclasses import replace
+
+    from unstated.analyzer import Analyzer
+    from unstated.cli.batch import running
+    from unstated.cli.copies import write_copies
+    from unstated.cli.inputs import Inputs
+    from unstated.cli.results import default_format, write_results
+    from unstated.document import Document
+    from unstated.formats.reading import Reader
+
+    inputs = Inputs.gather(files, text, Reader(input_format, encoding, column))
+    with running(Analyzer(model, threads=threads), inputs, lang, output, resume=resume) as batch:
+
+        def process(records: Iterable["Record"]) -> Iterator["Outcome"]:
+            for outcome in batch.process(records):
+                if isinstance(document := outcome.result, Document):
+                    rewritten = document.rewrite(
+                        insert.value, all=every_gap, connectives=connectives, threshold=threshold
+                    )
+                    outcome = replace(outcome, rewrite=rewritten)
+                yield outcome
+
+        if (format or default_format(output)) == "jsonl":
+            write_results(process(inputs.records()), "jsonl", output, inputs)
+        elif text is not None:
+            write_results(process(inputs.records()), "text", output, inputs)
+        else:
+            write_copies(inputs, process, output, batch.report, as_text=format == "text")

@@ -1,0 +1,15 @@
+"""Optional dependencies."""
+
+from importlib.util import find_spec
+
+from unstated.errors import MissingExtraError
+
+_MODULES = {
+    "hub": ["huggingface_hub"],
+    "train": ["torch", "transformers", "onnx", "onnxscript", "rjieba"],
+}
+
+
+def require(extra: str) -> None:
+    if not all(map(find_spec, _MODULES[extra])):
+        raise MissingExtraError(extra)

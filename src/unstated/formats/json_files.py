@@ -1,0 +1,43 @@
+"""JSON Lines, and JSON files that hold a record or an array of them."""
+
+from collections.abc import Iterator
+from itertools import chain
+
+from unstated import limits
+from unstated.errors import InputError
+from unstated.formats import json_values
+from unstated.formats.outcomes import Process
+from unstated.formats.records import Record, located
+from unstated.formats.sources import Source
+
+
+def line_records(source: Source) -> Iterator[Record]:
+    for line in source.lines:
+        if line.problem or line.text.strip():
+            try:
+                value = json_values.loads(line.checked().rstrip("\r\n"))
+            except InputError as error:
+                value = error
+            yield located(value, source.name, line.number)
+
+
+def rewritten_lines(source: Source, process: Process) -> Iterator[str]:
+    for outcome in process(line_records(source)):
+        yield json_values.dumps(outcome.to_dict()) + "\n"
+
+
+def file_records(source: Source) -> Iterator[Record]:
+    return _records(source, source.text(limits.JSON_FILE_CHARACTERS))
+
+
+def rewritten_file(source: Source, process: Process) -> Iterator[str]:
+    text = source.text(limits.JSON_FILE_CHARACTERS)
+    results = (json_values.dumps(outcome.to_dict()) for outcome in process(_records(source, text)))
+    if not text.lstrip().startswith("["):
+        return (f"{result}\n" for result in results)
+    members = (f"{',' * bool(index)}\n{result}" for index, result in enumerate(results))
+    return chain("[", members, ["\n]\n"])
+
+
+def _records(source: Source, text: str) -> Iterator[Record]:
+    return (located(value, source.name, line) for line, value in json_values.elements(text))

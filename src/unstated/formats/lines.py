@@ -1,0 +1,82 @@
+"""Bytes as numbered lines of text, read lazily, with their line ends untouched."""
+
+import io
+from collections.abc import Iterator
+from itertools import chain, count
+from typing import NamedTuple
+
+from unstated import limits
+from unstated.errors import InputError
+from unstated.formats import encodings
+
+_HEAD_BYTES = 4096
+_SAMPLE_BYTES = 1 << 16
+
+
+class Line(NamedTuple):
+    number: int
+    text: str
+    problem: InputError | None = None  # a fault that spoils this line alone
+
+    def checked(self) -> str:
+        if self.problem:
+            self.problem.line = self.number
+            raise self.problem
+        return self.text
+
+
+def decoded_lines(stream: io.BufferedReader, encoding: str | None, name: str) -> Iterator[Line]:
+    """The first line keeps its byte order mark."""
+    encoding = encoding or encodings.from_head(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES])
+    lines = _split(stream, encoding or "latin-1")
+    if encoding:
+        return (_checked(line, encoding) for line in lines)
+    return _detected(lines, name, can_wait=stream.seekable())
+
+
+def _split(stream: io.BufferedReader, encoding: str) -> Iterator[Line]:
+    reader = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
+    number = 1
+    try:
+        for number in count(1):
+            text = reader.readline(limits.RECORD_BYTES + 1)
+            if not text:
+                return
+            if len(text) <= limits.RECORD_BYTES:
+                yield Line(number, text)
+                continue
+            remedy = "split it into several"
+            yield Line(
+                number, "", limits.too_large("the line", limits.RECORD_BYTES, "bytes", remedy)
+            )
+            while text and text[-1] not in "\r\n":
+                text = reader.readline(_SAMPLE_BYTES)
+    except UnicodeError:
+        raise encodings.EncodingError(f"not {encoding}; {encodings.REMEDY}", line=number) from None
+    finally:
+        if not stream.closed:
+            reader.detach()  # or it would close standard input
+
+
+def _detected(lines: Iterator[Line], name: str, *, can_wait: bool) -> Iterator[Line]:
+    """`lines` hold raw bytes as Latin-1. ASCII ones pass before anything is decided."""
+    for line in lines:
+        if line.text.isascii():
+            yield line
+            continue
+        sampled, sample = [line], bytearray(line.text[:_SAMPLE_BYTES], "latin-1")
+        # A program that writes a line to our input may wait for the answer before the next.
+        is_settled = not can_wait and "\ufffd" not in sample.decode("utf-8", "replace")
+        while not is_settled and len(sample) < _SAMPLE_BYTES and (later := next(lines, None)):
+            sampled.append(later)
+            sample += later.text[:_SAMPLE_BYTES].encode("latin-1")
+        encoding = encodings.from_sample(bytes(sample), name) or "utf-8"
+        for number, text, problem in chain(sampled, lines):
+            decoded = text.encode("latin-1").decode(encoding, "surrogateescape")
+            yield _checked(Line(number, decoded, problem), encoding)
+
+
+def _checked(line: Line, encoding: str) -> Line:
+    if not encodings.UNDECODED.search(line.text):
+        return line
+    return line._replace(problem=encodings.EncodingError(f"not {encoding}; {encodings.REMEDY}"))

@@ -1,0 +1,128 @@
+"""The running text of a file with markup, and the way from its offsets back to the file's."""
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterator
+from dataclasses import replace
+from functools import cached_property
+from operator import attrgetter
+from typing import NamedTuple
+
+from unstated.document import Document, Mention, Relation, Span, Turn, Zero
+
+
+class _Piece(NamedTuple):
+    at: int  # in the prose
+    words: str
+    source: Span
+    is_copy: bool
+
+
+class Prose:
+    """Built from left to right. Whatever is not kept is markup."""
+
+    def __init__(self, source: str) -> None:
+        self.source = source
+        self.turns: list[Turn] = []  # as offsets into the prose
+        self._pieces: list[_Piece] = []
+        self._sealed: list[tuple[Span, Span]] = []  # in the prose, and in the source
+
+    def __len__(self) -> int:
+        return self._pieces[-1].at + len(self._pieces[-1].words) if self._pieces else 0
+
+    def keep(self, start: int, end: int) -> None:
+        if start < end:
+            self._pieces.append(_Piece(len(self), self.source[start:end], Span(start, end), True))
+
+    def stand_in(self, word: str, start: int, end: int) -> None:
+        """The model reads `word` for a stretch that is one thing, such as inline code."""
+        if word:
+            self._pieces.append(_Piece(len(self), word, Span(start, end), False))
+
+    def separate(self, separator: str) -> None:
+        if self._pieces:
+            self.stand_in(separator, *[self._pieces[-1].source.end] * 2)
+
+    def seal(self, start: int, source: Span) -> None:
+        """The prose from `start` to here is a link's label: insertions go around `source`."""
+        if start < len(self):
+            self._sealed.append((Span(start, len(self)), source))
+
+    @cached_property
+    def text(self) -> str:
+        return "".join(piece.words for piece in self._pieces)
+
+    def restore(self, document: Document) -> Document:
+        """An analysis of the prose as one of the source."""
+        return replace(
+            document,
+            text=self.source,
+            sentences=[
+                replace(s, **self._whole(s.start, s.end)._asdict()) for s in document.sentences
+            ],
+            zeros=[self._zero(zero) for zero in document.zeros if self._is_open(zero.offset)],
+            relations=[
+                self._relation(r) for r in document.relations if self._is_open(r.arg2.start)
+            ],
+            turns=document.turns
+            and [replace(t, **self._span(t.start, t.end)._asdict()) for t in document.turns],
+            markup=list(self._markup()),
+        )
+
+    def _start(self, offset: int) -> int:
+        piece = self._pieces[bisect_right(self._pieces, offset, key=attrgetter("at")) - 1]
+        return piece.source.start + piece.is_copy * (offset - piece.at)
+
+    def _end(self, offset: int) -> int:
+        piece = self._pieces[max(bisect_left(self._pieces, offset, key=attrgetter("at")) - 1, 0)]
+        return piece.source.start + offset - piece.at if piece.is_copy else piece.source.end
+
+    def _span(self, start: int, end: int) -> Span:
+        return Span(self._start(start), self._end(end))
+
+    def _is_open(self, offset: int) -> bool:
+        before = bisect_left(self._sealed, offset, key=lambda link: link[0].start) - 1
+        return before < 0 or self._sealed[before][0].end <= offset
+
+    def _outside_links(self, offset: int, edge: int) -> int:
+        """A source offset, moved to the start (`edge` 0) or end (1) of a link that holds it."""
+        before = bisect_left(self._sealed, offset, key=lambda link: link[1].start) - 1
+        is_inside = before >= 0 and offset < self._sealed[before][1].end
+        return self._sealed[before][1][edge] if is_inside else offset
+
+    def _whole(self, start: int, end: int) -> Span:
+        first, last = self._span(start, end)
+        return Span(
+            self._outside_links(first, 0) if self._is_open(start) else first,
+            self._outside_links(last, 1) if self._is_open(end) else last,
+        )
+
+    def _zero(self, zero: Zero) -> Zero:
+        precedes_text = bool(self.text[zero.offset : zero.offset + 1].strip())
+        offset = self._start(zero.offset) if precedes_text else self._end(zero.offset)
+        return replace(
+            zero,
+            offset=self._outside_links(offset, 0 if precedes_text else 1),
+            antecedent=zero.antecedent and self._mention(zero.antecedent),
+            candidates=[self._mention(mention) for mention in zero.candidates],
+        )
+
+    def _mention(self, mention: Mention) -> Mention:
+        start, end = self._span(mention.start, mention.end)
+        return Mention(start, end, self.source[start:end], mention.score)
+
+    def _relation(self, relation: Relation) -> Relation:
+        return replace(
+            relation,
+            arg1=self._whole(*relation.arg1),
+            arg2=self._whole(*relation.arg2),
+            connective_spans=[self._span(*span) for span in relation.connective_spans],
+        )
+
+    def _markup(self) -> Iterator[Span]:
+        done = 0
+        for start, end in (piece.source for piece in self._pieces):
+            if done < start < end:
+                yield Span(done, start)
+            done = end if start < end else done
+        if done < len(self.source):
+            yield Span(done, len(self.source))

@@ -158,10 +158,15 @@ def _spoken(document: Document, edits: Sequence[Edit], start: int, end: int) -> 
     text, markup = document.text, document.markup
     first, stop = (bisect_left(markup, at, key=attrgetter("start")) for at in (start, end))
     removals = [
-        Edit(left, right, "", " " if re.search("[\r\n]", text[left:right]) else "", "markup")
+        Edit(left, right, "", " " * _parts_words(text, left, right), "markup")
         for left, right in markup[first:stop]
     ]
     return _apply(text, sorted([*edits, *removals], key=attrgetter("start", "end")), start, end)
+
+
+def _parts_words(text: str, start: int, end: int) -> bool:
+    is_spaced = text[max(start - 1, 0) : start].isascii() and text[end : end + 1].isascii()
+    return is_spaced and bool(re.search("[\r\n]", text[start:end]))
 
 
 def _turns(document: Document, turns: Sequence[Turn], edits: Sequence[Edit]) -> list[str]:

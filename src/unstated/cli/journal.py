@@ -7,10 +7,12 @@ itself is always written anew, which makes resuming the same for every format.
 
 import hashlib
 import json
+import sys
 from pathlib import Path
 
 from unstated.cli.output import unwritable
 from unstated.document import Document, Failure
+from unstated.errors import UnstatedError
 from unstated.formats import json_values
 from unstated.formats.records import Record
 
@@ -29,6 +31,7 @@ class Journal:
             self._path.parent.mkdir(parents=True, exist_ok=True)
             self._path.touch(0o600)
             self._file = self._path.open("r+b", buffering=0)
+            self._lock()
             self._earlier = self._path.open("rb")
             self._is_replaying = self._resume and self._earlier.readline() == _HEADER
             if not self._is_replaying:
@@ -64,6 +67,18 @@ class Journal:
                 line = line[self._file.write(line) :]
         except OSError as error:
             raise unwritable(self._output, error) from None
+
+    def _lock(self) -> None:
+        if sys.platform != "win32":  # there, the other run's open output cannot be replaced
+            import fcntl
+
+            try:
+                fcntl.flock(self._file, fcntl.LOCK_EX | fcntl.LOCK_NB)
+            except BlockingIOError:
+                problem = "another run is writing this; wait for it, or choose another output"
+                raise UnstatedError(problem, source=str(self._output)) from None
+            except OSError:
+                pass  # some network file systems have no locks
 
     def _digest(self, record: Record) -> bytes:
         given = (record.text, record.id, record.lang, record.turns, record.pair, record.gaps)

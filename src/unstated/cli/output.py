@@ -26,10 +26,11 @@ def write(chunks: Iterable[str | bytes], path: Path | None) -> None:
         return
     assert path is not None
     target = path.resolve()
-    scratch = target.with_name(f".{target.name}.{os.getpid()}.tmp")
+    scratch = target.with_name(f".{target.name}.partial")
     try:
         target.parent.mkdir(parents=True, exist_ok=True)
-        with scratch.open("wb") as file:
+        scratch.unlink(missing_ok=True)  # a killed run's; the journal's lock rules out a live one
+        with scratch.open("xb") as file:
             if target.exists():
                 shutil.copymode(target, scratch)
             is_packed = path.suffix == ".gz"

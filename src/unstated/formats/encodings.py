@@ -85,7 +85,9 @@ def from_sample(sample: bytes, name: str) -> str | None:
         logger.warning(
             "%s: the encoding is ambiguous; it is read as %s but may be %s, so check the text "
             "or give --encoding",
-            *(name, best, rivals[0]),
+            name,
+            best,
+            rivals[0],
         )
     return best
 

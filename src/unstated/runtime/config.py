@@ -1,9 +1,10 @@
 """The `config.json` of one language in a model folder."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields
+from dataclasses import asdict, dataclass, field, fields, replace
+from hashlib import sha256
 from pathlib import Path
-from typing import Any
+from typing import Any, get_origin
 
 from unstated.errors import ModelError
 from unstated.text.tokens import SpecialIds
@@ -57,6 +58,21 @@ class Config:
     architecture: Architecture
     calibration: Calibration = field(default_factory=Calibration)
     provenance: dict[str, Any] = field(default_factory=dict)  # the recipe and data, for the card
+    sha256: dict[str, str] = field(default_factory=dict)  # of the folder's other files
+
+    def with_checksums(self, folder: Path) -> "Config":
+        paths = sorted(p for p in folder.iterdir() if p.name not in ("config.json", "README.md"))
+        return replace(self, sha256={p.name: sha256(p.read_bytes()).hexdigest() for p in paths})
+
+    def read(self, path: Path) -> bytes:
+        """A changed weight would otherwise load, and give wrong answers in silence."""
+        try:
+            content = path.read_bytes()
+        except OSError as error:
+            raise damaged(path, error) from None
+        if path.name in self.sha256 and sha256(content).hexdigest() != self.sha256[path.name]:
+            raise damaged(path, ValueError("its checksum is wrong"))
+        return content
 
     def save(self, folder: Path) -> None:
         data = {"format": MODEL_FORMAT, **asdict(self)}
@@ -81,6 +97,7 @@ class Config:
                 architecture=Architecture(**_known(Architecture, data["architecture"])),
                 calibration=Calibration(**_known(Calibration, data["calibration"])),
                 provenance=data["provenance"],
+                sha256=dict(data.get("sha256", {})),
             )
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise damaged(path, error) from None
@@ -94,4 +111,9 @@ def damaged(path: Path, error: Exception) -> ModelError:
 
 
 def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
-    return {field.name: values[field.name] for field in fields(kind) if field.name in values}
+    known = {field.name: field.type for field in fields(kind) if field.name in values}
+    for name, declared in known.items():
+        expected: Any = (int, float) if declared is float else get_origin(declared) or declared
+        if not isinstance(values[name], expected):
+            raise TypeError(f"{name} has the wrong type")
+    return {name: values[name] for name in known}

@@ -13,14 +13,15 @@ _ERRORS_ONLY = 3
 
 
 class Graph:
-    def __init__(self, path: Path, threads: int | None) -> None:
+    def __init__(self, path: Path, content: bytes, threads: int | None) -> None:
+        """Loaded from its bytes, a graph can refer to no other file."""
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.log_severity_level = _ERRORS_ONLY
         # The graphs take turns, and an idle one's spinning threads would slow the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:
-            self._session = onnxruntime.InferenceSession(path, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise damaged(path, error) from None
 

@@ -25,11 +25,15 @@ class LanguageModel:
     def __init__(self, folder: Path, threads: int | None = None) -> None:
         self.config = Config.load(folder)
         self.tokenizer = load_tokenizer(folder, self.config)
-        self._encoder = Graph(folder / "encoder.onnx", threads)
-        self.relations = Graph(folder / "relations.onnx", threads)
+
+        def graph(name: str) -> Graph:
+            return Graph(folder / name, self.config.read(folder / name), threads)
+
+        self._encoder = graph("encoder.onnx")
+        self.relations = graph("relations.onnx")
         if self.config.architecture.has_zeros:
-            self.proposer = Graph(folder / "proposer.onnx", threads)
-            self.ranker = Graph(folder / "ranker.onnx", threads)
+            self.proposer = graph("proposer.onnx")
+            self.ranker = graph("ranker.onnx")
 
     def encode(self, tokens: Tokens) -> Encoding:
         """One window a call: int8 scales are set per call, so company would change its scores."""
@@ -70,8 +74,9 @@ class Model:
 
 def load_tokenizer(folder: Path, config: Config) -> SentenceTokenizer:
     path = folder / "tokenizer.json"
+    content = config.read(path)
     try:
-        tokenizer = Tokenizer.from_file(str(path))
+        tokenizer = Tokenizer.from_buffer(content)
     except Exception as error:  # the library raises plain Exception
         raise damaged(path, error) from None
     return SentenceTokenizer(tokenizer, config.special_ids, config.lang)

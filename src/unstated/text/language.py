@@ -41,13 +41,21 @@ class LanguageError(InputError):
 
 def with_languages(text: str, spans: Sequence[Span]) -> tuple[str, list[Sentence]]:
     """The main language and the sentences. A text that is mostly in another one is refused."""
-    main = main_language(text)
-    sentences = [Sentence(start, end, _language(text[start:end], main)) for start, end in spans]
-    if others := [sentence for sentence in sentences if sentence.lang == OTHER]:
+    foreign = {span for span in spans if _foreign(_URL.sub(" ", text[slice(*span)]), fewest=4)}
+    is_aside = foreign and sum(end - start for start, end in foreign) < len(text) / 2
+    main = main_language(
+        " ".join(text[slice(*s)] for s in spans if s not in foreign) if is_aside else text
+    )
+    sentences = [
+        Sentence(*span, OTHER if span in foreign else _language(text[slice(*span)], main))
+        for span in spans
+    ]
+    if foreign:
         logger.warning(
             "%d sentence(s) are neither Chinese nor English and are not analysed, the first at "
             "offset %d",
-            *(len(others), others[0].start),
+            len(foreign),
+            min(foreign).start,
         )
     return main, sentences
 
@@ -67,8 +75,6 @@ def main_language(text: str) -> str:
 
 def _language(sentence: str, main: str) -> str:
     sentence = _URL.sub(" ", sentence)
-    if _foreign(sentence, fewest=4):
-        return OTHER
     han, words = len(_HAN.findall(sentence)), len(_LATIN_WORD.findall(sentence))
     if main == "zh":
         return "en" if words >= _FEWEST_ENGLISH_WORDS and words > 3 * han else "zh"
@@ -83,9 +89,10 @@ def _foreign(text: str, fewest: int = 2) -> str | None:
         return "Japanese"
     english = sum(word.lower() in _ENGLISH for word in words)
     # Names bring their particles and accents into English, so capitalised words say little.
-    signs = {w for w in words if w.lower() in _FOREIGN or (w.islower() and not _is_plain(w))}
-    count = sum(word in signs for word in words)
-    is_latin = len(signs) >= fewest and count > 2 * english and count > (len(words) + han) / 8
+    signs = [w for w in words if w.lower() in _FOREIGN or (w.islower() and not _is_plain(w))]
+    loans_allowed = not any(word.lower() in _FOREIGN for word in signs)  # a naïve café owner
+    is_frequent = len(signs) > max(2 * english, (len(words) + han) / 8)
+    is_latin = is_frequent and len(set(signs)) >= fewest + loans_allowed
     is_other_script = other >= fewest and other > han + sum(map(len, words))
     return "neither Chinese nor English" if is_latin or is_other_script else None
 

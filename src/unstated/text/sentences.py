@@ -17,6 +17,8 @@ _LIST_MARK = r"(?:[-*•·#>]+\s|[•·]|\(?\d{1,3}[.)]\s|[（(]?[\d一二三四
 _LIST_ITEM = re.compile(rf"{_LIST_MARK}|\d{{1,3}}\.(?=[{HAN}])")
 _FINISHED = re.compile(r"""[。！？!?.．…:：][”’」』"')）\]]*$""")
 _NARROWEST_WRAP = 36  # columns
+_NARROWEST_COLUMN = 16
+_INNER_STOP = re.compile(f"[。？！][”」]?[{HAN}]")
 
 _STOP_OR_SHELTER = re.compile(
     r"(?P<shelter>《[^《》]{0,80}》|（[^（）]{0,80}）|\([^()]{0,80}\)"
@@ -63,11 +65,20 @@ def _blocks(text: str, start: int, end: int) -> Iterator[Span]:
     widths = [_width(text[line.start : line.end]) for line in lines]
     first = 0
     for index, line in enumerate(lines):
-        nearby = max(widths[max(index - 2, 0) : index + 3])
-        is_full = nearby >= _NARROWEST_WRAP and widths[index] >= 0.8 * nearby
+        near = slice(max(index - 2, 0), index + 3)
+        widest = max(widths[near])
+        is_full = widths[index] >= 0.8 * widest and (
+            widest >= _NARROWEST_WRAP or _is_narrow_column(text, lines[near], widths[near])
+        )
         if index + 1 == len(lines) or not _wraps(text, line, lines[index + 1], is_full):
             yield Span(lines[first].start, line.end)
             first = index + 1
+
+
+def _is_narrow_column(text: str, lines: list[Span], widths: list[int]) -> bool:
+    """Chat and verse have short lines too, but not of one width with stops inside them."""
+    is_even = max(widths) >= _NARROWEST_COLUMN and sum(w >= max(widths) - 2 for w in widths) > 1
+    return is_even and any(_INNER_STOP.search(text, *line) for line in lines)
 
 
 def _width(line: str) -> int:

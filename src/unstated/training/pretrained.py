@@ -30,6 +30,7 @@ def load_pretrained(recipe: Recipe, lang: str, texts: Iterable[str]) -> Pretrain
     if recipe.encoder is None:
         raise InputError(f"the [{lang}] recipe needs an encoder or a base model")
     transformers.logging.set_verbosity_error()
+    transformers.logging.disable_progress_bar()
     try:
         config = AutoConfig.from_pretrained(recipe.encoder, revision=recipe.revision)
         config.num_hidden_layers = min(config.num_hidden_layers, recipe.layers or 1_000)

@@ -101,6 +101,7 @@ def _finish(
     export_graphs(network, config.architecture.width, folder)
     compress(network, folder)
     tokenizer.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    config = config.with_checksums(folder)
     config.save(folder)
     logger.info("%s: calibrating and scoring on dev", config.lang)
     calibration = calibrate(staging, config.lang, [e for its in dev.values() for e in its])

@@ -1,0 +1,50 @@
+"""Results made by hand, for tests that must not depend on what a model says."""
+
+from unstated.document import Document, Mention, Relation, Sentence, Span, Zero
+
+
+def document(text, zeros=(), relations=(), **fields):
+    fields = {"lang": "zh", "sentences": [Sentence(0, len(text), "zh")], **fields}
+    return Document(text=text, zeros=list(zeros), relations=list(relations), **fields)
+
+
+def mention(text, words, score=0.9):
+    return Mention(text.index(words), text.index(words) + len(words), words, score)
+
+
+def zero(offset, antecedent=None, **fields):
+    pronoun = fields.setdefault("pronoun", "他")
+    defaults = {
+        "sentence": 0,
+        "score": 0.9,
+        "role": "subject",
+        "needed": True,
+        "needed_score": 0.9,
+        "pronouns": {pronoun: 0.9},
+        "refers_to": "text" if antecedent else "none",
+        "candidates": [antecedent] if antecedent else [],
+    }
+    return Zero(offset=offset, antecedent=antecedent, **defaults | fields)
+
+
+def relation(arg1, arg2, connective, **fields):
+    defaults = {
+        "type": "implicit",
+        "sense": "Contingency",
+        "subsense": "Cause.Reason",
+        "connective_spans": [],
+        "score": 0.8,
+        "senses": {"Contingency": 0.8, "Expansion": 0.2},
+    }
+    return Relation(arg1=Span(*arg1), arg2=Span(*arg2), connective=connective, **defaults | fields)
+
+
+def undo(rewrite):
+    """The input again, from a rewritten text and its edits alone."""
+    text, shift = rewrite.text, sum(len(edit.new) - len(edit.old) for edit in rewrite.edits)
+    for edit in reversed(rewrite.edits):
+        shift -= len(edit.new) - len(edit.old)
+        start = edit.start + shift
+        assert text[start : start + len(edit.new)] == edit.new
+        text = text[:start] + edit.old + text[start + len(edit.new) :]
+    return text

@@ -1,0 +1,48 @@
+import pytest
+
+from unstated.corpora import catalogue, guofeng, pdtb3
+from unstated.corpora.examples import SPLITS, Reading
+from unstated.errors import CorpusError
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [("guofeng", [2941, 226, 1427]), ("csrl", [630, 165, 795]), ("cec", [233, 25, 81])],
+)
+def test_gap_counts_are_the_documented_ones(corpora, name, expected):
+    splits = [catalogue.read(name, split, corpora).examples for split in SPLITS]
+    assert [sum(len(example.zeros) for example in split) for split in splits] == expected
+
+
+@pytest.mark.parametrize(("name", "expected"), [("gum", 571), ("ted-cdb", 593)])
+def test_implicit_test_counts_are_the_documented_ones(corpora, name, expected):
+    examples = catalogue.read(name, "test", corpora).examples
+    assert sum(r.type == "implicit" for example in examples for r in example.relations) == expected
+
+
+def test_every_rewrite_row_is_read_or_counted(corpora):
+    reading = catalogue.read("rewrite", "test", corpora)
+    assert (len(reading.examples), reading.left_out.total()) == (574, 2000 - 574)
+
+
+def test_guofeng_marks_become_offsets():
+    example = guofeng._example("a", "fiction", ["<我>_S看了<书>。", "<他们的>_Pa车坏了。"])
+    assert example.text == "看了<书>。\n车坏了。"
+    assert [(z.offset, z.role, z.pronoun) for z in example.zeros] == [
+        (0, "subject", "我"),
+        (7, "possessive", "他们"),
+    ]
+
+
+def test_a_relation_whose_second_argument_comes_first_is_flipped(tmp_path):
+    fields = {0: "Implicit", 7: "because", 8: "Contingency.Cause.Reason", 14: "11..18", 20: "0..9"}
+    (tmp_path / "a").write_text("|".join(fields.get(n, "") for n in range(34)) + "\nbroken\n")
+    left_out = Reading().left_out
+    (relation,) = pdtb3.read_relations(tmp_path / "a", "It rained. We left.", left_out)
+    assert (relation.arg1, relation.subsense, relation.connective) == ((0, 9), "Cause.Result", None)
+    assert left_out == {"malformed rows": 1}
+
+
+def test_a_missing_corpus_says_how_to_get_it(tmp_path):
+    with pytest.raises(CorpusError, match="unstated data download gcdt"):
+        catalogue.read("unstated-gcdt", "dev", tmp_path)

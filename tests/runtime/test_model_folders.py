@@ -1,0 +1,59 @@
+import json
+import shutil
+
+import pytest
+
+import unstated
+from unstated import ModelError
+from unstated.runtime.locating import BUNDLED_MODELS
+
+
+@pytest.fixture
+def folder(tmp_path):
+    shutil.copytree(BUNDLED_MODELS / "fast" / "en", tmp_path / "en")
+    return tmp_path
+
+
+@pytest.mark.parametrize(
+    "name", ["config.json", "encoder.onnx", "relations.onnx", "tokenizer.json"]
+)
+@pytest.mark.parametrize("damage", ["missing", "cut", "changed"])
+def test_a_damaged_file_is_named(folder, name, damage):
+    path = folder / "en" / name
+    content = path.read_bytes()
+    path.unlink()
+    if damage != "missing":
+        middle = len(content) // 2
+        path.write_bytes(
+            content[:middle] + (damage == "changed") * (b"\0" * 64 + content[middle + 64 :])
+        )
+    with pytest.raises(ModelError, match=f"{name}: the model is damaged"):
+        unstated.load(folder)("It rained. We left.")
+
+
+@pytest.mark.parametrize(
+    ("change", "message"),
+    [
+        ({"format": 99}, "upgrade"),
+        ({"calibration": {"gap_threshold": "high"}}, "damaged"),
+        ({"labels": 3}, "damaged"),
+    ],
+)
+def test_a_newer_or_malformed_config_is_refused(folder, change, message):
+    path = folder / "en" / "config.json"
+    path.write_text(json.dumps(json.loads(path.read_bytes()) | change))
+    with pytest.raises(ModelError, match=message):
+        unstated.load(folder)
+
+
+def test_a_missing_model_or_language_says_what_to_give(folder):
+    with pytest.raises(ModelError, match="give fast, a folder or a hub repository"):
+        unstated.load(str(folder / "typo"))
+    with pytest.raises(ModelError, match="no zh part"):
+        unstated.load(folder)("你好。")
+
+
+def test_the_bundled_models_fit_their_budget_and_hold_no_pickle():
+    files = [path for path in (BUNDLED_MODELS / "fast").rglob("*") if path.is_file()]
+    assert sum(path.stat().st_size for path in files) <= 60_000_000
+    assert {path.suffix for path in files} == {".json", ".md", ".onnx", ".safetensors"}

@@ -1,0 +1,141 @@
+import json
+import shutil
+from pathlib import Path
+
+import numpy as np
+import pytest
+import torch
+from numpy.testing import assert_allclose
+
+import unstated
+from unstated import InputError
+from unstated.runtime.graphs import Graph
+from unstated.training import loop, run
+from unstated.training.losses import Batch, loss_terms
+from unstated.training.recipe import Source, load_recipes
+from unstated.training.restore import restore
+from unstated.training.schedule import schedule
+
+CPU = torch.device("cpu")
+
+
+def start(recipe):
+    torch.manual_seed(recipe.seed)
+    sources = run._read_training_data("zh", recipe, Path())
+    network, tokenizer, config = run._start("zh", recipe, sources)
+    return network, schedule(sources, tokenizer, recipe), config.labels
+
+
+@pytest.fixture(scope="module")
+def trained(recipe, labelled, tmp_path_factory):
+    """A tiny model's folder, its network, and its graphs as they were before compression."""
+    output, kept, compress = tmp_path_factory.mktemp("model"), [], run.compress
+
+    def keeping(network, folder):
+        kept.append(network)
+        shutil.copytree(folder, output / "fp32")
+        compress(network, folder)
+
+    longer = {
+        "train": [Source(corpus=str(labelled), passes=40)],
+        "encoder_rate": 3e-3,
+        "head_rate": 5e-3,
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "compress", keeping)
+        run.train(
+            "zh",
+            recipe.model_copy(update=longer | {"dev": [str(labelled)]}),
+            data=Path(),
+            output=output,
+        )
+    return output, kept[0], output / "fp32"
+
+
+def test_a_tiny_model_learns_its_data_and_works_in_the_runtime(trained, labelled, command):
+    (report,) = command(
+        "evaluate", labelled, "--model", trained[0], "--format", "jsonl"
+    ).out.splitlines()
+    scores = {score["name"]: score["value"] for score in json.loads(report)["scores"]}
+    assert scores["End to end: gap F1"] > 80
+    assert scores["Gap given: referent"] > 60
+    assert scores["Implicit pairs: sense accuracy"] > 80
+    assert "labelled.jsonl, all: 24 texts" in (trained[0] / "zh" / "README.md").read_text("utf-8")
+
+
+def test_onnx_agrees_with_pytorch(trained, recipe):
+    _, network, graphs = trained
+    _, batches, labels = start(recipe)
+    calls = {}
+    heads = {name: getattr(network, name) for name in ("relations", "proposer", "ranker")}
+    for name, head in heads.items():
+        head.register_forward_hook(
+            lambda *call, name=name: calls.update({name: call[1:]}), with_kwargs=True
+        )
+    samples = [sample for batch in batches for sample in batch]
+    loss_terms(network, Batch(samples, CPU), labels)
+    ids = torch.tensor(samples[0].tokens["id"].copy())
+    calls["encoder"] = (ids,), {}, network.encoder(ids[None], None)
+    assert len(calls) == 4
+    for name, (positional, named, outputs) in calls.items():
+        graph = Graph(graphs, (graphs / f"{name}.onnx").read_bytes(), 1)
+        names = [node.name for node in graph._session.get_inputs()]
+        inputs = dict(zip(names, positional, strict=False)) | named
+        found = graph(
+            outputs._fields, {key: value.detach().numpy() for key, value in inputs.items()}
+        )
+        for ours, theirs in zip(found, outputs, strict=True):
+            assert_allclose(ours, theirs.detach().numpy().reshape(ours.shape), atol=2e-4, rtol=1e-4)
+
+
+def test_a_finished_model_gives_its_weights_back_for_fine_tuning(trained):
+    restored = restore(trained[0] / "zh")[0].state_dict()
+    for name, weight in trained[1].state_dict().items():
+        assert_allclose(restored[name], weight, atol=float(weight.abs().max()) / 50, err_msg=name)
+    assert unstated.load(trained[0])("好").lang == "zh"
+
+
+def test_padding_and_batch_composition_change_no_score(recipe):
+    network, batches, labels = start(recipe)
+    samples = [sample for batch in batches for sample in batch]
+
+    def loss(group):
+        return sum(
+            term.item() for term in loss_terms(network.eval(), Batch(group, CPU), labels).values()
+        )
+
+    assert loss(samples) == pytest.approx(sum(loss([sample]) for sample in samples), rel=1e-5)
+
+
+def test_tiasl_equation_13_is_cross_entropy_over_the_labelled_rows(recipe):
+    batch = Batch(start(recipe)[1][0], CPU)
+    loss = batch.classes(torch.tensor([[0.25, 0.75], [0.5, 0.5]]).log(), ["a", "b"], ["b", None])
+    assert loss.item() == pytest.approx(-np.log(0.75))
+
+
+def test_a_resumed_run_ends_with_the_same_weights(recipe, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+
+    def fit(folder, fingerprint="same", after_step=lambda step: None):
+        network, batches, labels = start(recipe)
+        options = {"labels": labels, "recipe": recipe, "device": CPU, "after_step": after_step}
+        loop.fit(network, batches, folder=tmp_path / folder, fingerprint=fingerprint, **options)
+        return network.state_dict()
+
+    def interrupt(step):
+        raise KeyboardInterrupt
+
+    with pytest.raises(KeyboardInterrupt):
+        fit("cut", after_step=interrupt)
+    steps = []
+    torch.testing.assert_close(fit("cut", after_step=steps.append), fit("whole"), atol=0, rtol=0)
+    assert steps[0] == 1
+    with pytest.raises(InputError, match="another recipe"):
+        fit("cut", "other")
+
+
+def test_settings_change_a_recipe_and_slips_are_named():
+    recipes = load_recipes("fast", ["seed=7", "zh.losses.gap=2"])
+    assert [(r.seed, r.losses.gap) for r in recipes.values()] == [(7, 2), (7, 1)]
+    with pytest.raises(InputError, match="sede"):
+        load_recipes("fast", ["sede=7"])

@@ -1,5 +1,6 @@
 import json
 import shutil
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -10,7 +11,7 @@ from numpy.testing import assert_allclose
 import unstated
 from unstated import InputError
 from unstated.runtime.graphs import Graph
-from unstated.training import loop, run
+from unstated.training import fitting, loop, run
 from unstated.training.losses import Batch, loss_terms
 from unstated.training.recipe import Source, load_recipes
 from unstated.training.restore import restore
@@ -116,20 +117,27 @@ def test_tiasl_equation_13_is_cross_entropy_over_the_labelled_rows(recipe):
 def test_a_resumed_run_ends_with_the_same_weights(recipe, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
 
-    def fit(folder, fingerprint="same", after_step=lambda step: None):
+    def fit(folder, fingerprint="same", stop_at=None):
         network, batches, labels = start(recipe)
-        options = {"labels": labels, "recipe": recipe, "device": CPU, "after_step": after_step}
-        loop.fit(network, batches, folder=tmp_path / folder, fingerprint=fingerprint, **options)
-        return network.state_dict()
+        course, taken = (
+            fitting.course(network, batches, labels=labels, recipe=recipe, device=CPU),
+            [],
+        )
 
-    def interrupt(step):
-        raise KeyboardInterrupt
+        def losses(step):
+            if step == stop_at:
+                raise KeyboardInterrupt
+            taken.append(step)
+            return course.losses(step)
+
+        loop.follow(replace(course, losses=losses), tmp_path / folder, fingerprint)
+        return network.state_dict(), taken[0]
 
     with pytest.raises(KeyboardInterrupt):
-        fit("cut", after_step=interrupt)
-    steps = []
-    torch.testing.assert_close(fit("cut", after_step=steps.append), fit("whole"), atol=0, rtol=0)
-    assert steps[0] == 1
+        fit("cut", stop_at=2)
+    resumed, first_step = fit("cut")
+    torch.testing.assert_close(resumed, fit("whole")[0], atol=0, rtol=0)
+    assert first_step == 2
     with pytest.raises(InputError, match="another recipe"):
         fit("cut", "other")
 

@@ -24,8 +24,9 @@ from unstated.text.language import LANGUAGES
 from unstated.text.tokens import SentenceTokenizer
 from unstated.training.compressing import compress
 from unstated.training.export import export_graphs
+from unstated.training.fitting import course
 from unstated.training.inventory import build_labels
-from unstated.training.loop import fit
+from unstated.training.loop import follow
 from unstated.training.networks.network import Network
 from unstated.training.pretrained import load_pretrained, transformer_settings
 from unstated.training.recipe import Recipe, Source
@@ -70,16 +71,11 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
 
     digest = hashlib.sha256(recipe.model_dump_json(exclude={"dev"}).encode())
     digest.update(repr([examples for _, examples in sources]).encode())
-    work = output / "checkpoints" / lang
-    fit(
-        network,
-        batches,
-        labels=config.labels,
-        recipe=recipe,
-        folder=work,
-        fingerprint=digest.hexdigest(),
-        device=torch.device(device),
+    steps = course(
+        network, batches, labels=config.labels, recipe=recipe, device=torch.device(device)
     )
+    follow(steps, output / "checkpoints" / lang, digest.hexdigest())
+    network.cpu()
     config = replace(config, provenance=_provenance(recipe, config, network, tokens))
     _finish(network, tokenizer, config, dev, data, output)
 

@@ -3,12 +3,15 @@
 Shapes: Z zeros, C candidates of each, n and m context positions, p content positions, width d.
 """
 
-from typing import NamedTuple
+from typing import Literal, NamedTuple
 
 import torch
 from torch import Tensor, nn
 
 from unstated.training.networks.masking import masked_mean, masked_softmax, pool
+
+# What an ablation leaves out. "npc2zp" enriches the zero with the candidate's context.
+Part = Literal["self-attention", "npc2zp", "zp2npc"]
 
 
 class Encoded(NamedTuple):
@@ -50,6 +53,11 @@ class SelfAttention(nn.Module):
         return pool(weights, states), weights  # eq. 7
 
 
+def _mean_pooling(states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
+    weights = masked_softmax(torch.zeros_like(states[..., 0]), mask, dim=-1)
+    return pool(weights, states), weights
+
+
 class ContentAttention(nn.Module):
     """A candidate's words [..., p, d] to one vector [..., d] and its weights [..., p].
 
@@ -86,9 +94,16 @@ class Resolution(NamedTuple):
 
 class HierarchicalAttentionNetwork(nn.Module):
     def __init__(
-        self, *, width: int, features: int, hidden: int, content_as_printed: bool = False
+        self,
+        *,
+        width: int,
+        features: int,
+        hidden: int,
+        content_as_printed: bool = False,
+        without: tuple[Part, ...] = (),
     ) -> None:
         super().__init__()
+        self.without = without
         self.bidirectional_attention = BidirectionalAttention(width)
         self.self_attention = SelfAttention(width)
         self.content_attention = ContentAttention(width, as_printed=content_as_printed)
@@ -103,8 +118,13 @@ class HierarchicalAttentionNetwork(nn.Module):
         """zero [Z, n, d], context [Z, C, m, d], content [Z, C, p, d], features [Z, C, f]."""
         zero = Encoded(zero.states.unsqueeze(1), zero.mask.unsqueeze(1))
         zero_states, context_states, alignment = self.bidirectional_attention(zero, context)
-        v_zp, zero_weights = self.self_attention(zero_states, zero.mask)
-        v_npc, context_weights = self.self_attention(context_states, context.mask)
+        if "npc2zp" in self.without:
+            zero_states = zero.states.expand_as(zero_states)
+        if "zp2npc" in self.without:
+            context_states = context.states
+        summarise = _mean_pooling if "self-attention" in self.without else self.self_attention
+        v_zp, zero_weights = summarise(zero_states, zero.mask)
+        v_npc, context_weights = summarise(context_states, context.mask)
         v_np, content_weights = self.content_attention(content, context, v_npc)
         hidden = self.feed_forward(torch.cat([v_zp, v_np, v_npc, features], -1))  # eq. 10
         scores = self.score(hidden).squeeze(-1)  # eq. 11

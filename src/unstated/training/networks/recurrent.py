@@ -24,17 +24,20 @@ class ContextRnn(nn.Module):
 
 
 class BiLstm(nn.Module):
-    """TIASL's encoder, eq. 1-6, with states [B, n, 2 x width]."""
+    """TIASL's encoder, eq. 1-6, with states [B, n, 2 x width]; one way only, half that."""
 
-    def __init__(self, *, inputs: int, width: int) -> None:
+    def __init__(self, *, inputs: int, width: int, both_ways: bool = True) -> None:
         super().__init__()
-        self.lstm = nn.LSTM(inputs, width, batch_first=True, bidirectional=True)
+        self.lstms = nn.ModuleList(
+            nn.LSTM(inputs, width, batch_first=True) for _ in range(1 + both_ways)
+        )
 
     def forward(self, words: Tensor, mask: Tensor) -> Encoded:
-        packed = nn.utils.rnn.pack_padded_sequence(
-            words, mask.sum(1).cpu(), batch_first=True, enforce_sorted=False
-        )
-        states, _ = nn.utils.rnn.pad_packed_sequence(
-            self.lstm(packed)[0], batch_first=True, total_length=words.shape[1]
-        )
-        return Encoded(states, mask)
+        states = [self.lstms[0](words)[0]]
+        if len(self.lstms) == 2:
+            # Turning each row round within its length is several times faster than packing.
+            places = torch.arange(words.shape[1], device=words.device)
+            mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places).unsqueeze(-1)
+            backward = self.lstms[1](words.take_along_dim(mirror, 1))[0]
+            states.append(backward.take_along_dim(mirror, 1))
+        return Encoded(torch.cat(states, -1), mask)

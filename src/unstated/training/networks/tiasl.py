@@ -44,6 +44,15 @@ class SparseTensorLayer(nn.Module):
         bilinear = ((arg1 @ self.tensor).unflatten(-1, self.shape) * arg2.unsqueeze(-2)).sum(-1)
         return torch.tanh(bilinear + self.linear(torch.cat([arg1, arg2], -1)))  # eq. 12
 
+    def every_pair(self, states1: Tensor, states2: Tensor) -> Tensor:
+        """Eq. 12 for each pair of positions: [B, n1, d] and [B, n2, d] to [B, n1, n2, k]."""
+        bilinear = torch.einsum(
+            "bikd,bjd->bijk", (states1 @ self.tensor).unflatten(-1, self.shape), states2
+        )
+        left, right = self.linear.weight.T.chunk(2)
+        linear = (states1 @ left).unsqueeze(2) + (states2 @ right).unsqueeze(1) + self.linear.bias
+        return torch.tanh(bilinear + linear)
+
     @torch.no_grad()
     def shrink(self, amount: float) -> None:
         """The proximal step for the L1 term of eq. 15; `amount` is learning rate x lambda_M.

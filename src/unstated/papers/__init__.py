@@ -1,0 +1,1 @@
+"""HAN-PL and TIASL as printed, with the papers' experiments."""

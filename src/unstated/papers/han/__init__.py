@@ -1,0 +1,1 @@
+"""HAN-PL: Lin and Yang, AAAI 2020."""

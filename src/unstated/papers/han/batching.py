@@ -1,0 +1,88 @@
+"""Items as tensors."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
+
+import torch
+from torch import Tensor
+
+from unstated.papers.han.items import Candidate, Item, Words, is_punctuation
+from unstated.papers.han.model import Batch
+from unstated.papers.han.settings import Settings
+from unstated.papers.words import Vocabulary, padded
+
+
+@dataclass(frozen=True)
+class Batcher:
+    settings: Settings
+    vocabulary: Vocabulary
+    features: list[str]
+    lexical_pairs: dict[str, int]  # how many training zeros each was right for
+
+    @classmethod
+    def fit(cls, train: Sequence[Item], vocabulary: Vocabulary, settings: Settings) -> "Batcher":
+        features = {name for item in train for c in item.candidates for name in c.features}
+        pairs = Counter(pair for item in train for pair in sorted(_right_pairs(item)))
+        return cls(settings, vocabulary, sorted(features), dict(pairs))
+
+    @property
+    def width(self) -> int:
+        return len(self.features) + 1
+
+    @cached_property
+    def _columns(self) -> dict[str, int]:
+        return {name: index for index, name in enumerate(self.features)}
+
+    def __call__(self, items: Sequence[Item], *, training: bool = False) -> Batch:
+        most = max(len(item.candidates) for item in items)
+        is_real = torch.tensor([[c < len(item.candidates) for c in range(most)] for item in items])
+        candidates = [candidate for item in items for candidate in item.candidates]
+
+        def by_zero(rows: Sequence[Words]) -> Tensor:
+            ids = self._ids(rows)
+            return ids.new_zeros(*is_real.shape, ids.shape[1]).index_put((is_real,), ids)
+
+        features = torch.zeros(*is_real.shape, self.width)
+        features[is_real] = torch.tensor(
+            [row for item in items for row in self._one_hot(item, training)]
+        )
+        return Batch(
+            self._ids([self.left(item.sentence, item.gap) for item in items]),
+            self._ids([self.right(item.sentence, item.gap) for item in items]),
+            by_zero([self.left(c.sentence, c.start) for c in candidates]),
+            by_zero([self.right(c.sentence, c.end) for c in candidates]),
+            by_zero([c.words[-self.settings.content_words :] for c in candidates]),
+            features,
+            is_real,
+        )
+
+    def left(self, sentence: Words, start: int) -> Words:
+        return sentence[:start][-self.settings.context_words :]
+
+    def right(self, sentence: Words, end: int) -> Words:
+        return sentence[end : end + self.settings.context_words][::-1]
+
+    def _ids(self, rows: Sequence[Words]) -> Tensor:
+        return padded([self.vocabulary.encode(row) for row in rows])
+
+    def _one_hot(self, item: Item, training: bool) -> list[list[float]]:
+        # A training zero must not count as its own precedent, or the feature would be the label.
+        own = _right_pairs(item) if training else set()
+        rows = []
+        for candidate in item.candidates:
+            row, pair = [0.0] * self.width, _lexical_pair(item, candidate)
+            for name in self._columns.keys() & set(candidate.features):
+                row[self._columns[name]] = 1.0
+            row[-1] = float(self.lexical_pairs.get(pair, 0) > (pair in own))
+            rows.append(row)
+        return rows
+
+
+def _lexical_pair(item: Item, candidate: Candidate) -> str:
+    return f"{candidate.words[-1]} {next(filter(is_punctuation, item.sentence[item.gap :]), '')}"
+
+
+def _right_pairs(item: Item) -> set[str]:
+    return {_lexical_pair(item, candidate) for candidate in item.candidates if candidate.is_right}

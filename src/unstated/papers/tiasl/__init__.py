@@ -1,0 +1,1 @@
+"""TIASL: Guo et al., COLING 2018."""

@@ -1,0 +1,79 @@
+"""How the product's networks are trained: AdamW, with a proximal step for the tensor."""
+
+from collections import defaultdict
+from collections.abc import Mapping, Sequence
+
+import torch
+from torch import Tensor, nn
+
+from unstated.runtime.config import Labels
+from unstated.training.loop import Course
+from unstated.training.losses import Batch, Terms, loss_terms
+from unstated.training.networks.network import Network
+from unstated.training.recipe import Recipe
+from unstated.training.samples import Sample
+
+_WARM_UP = 0.05
+_TOKENS_PER_ITEM = 32  # scales the summed losses to about one, for gradient clipping
+
+
+def course(
+    network: Network,
+    batches: Sequence[Sequence[Sample]],
+    *,
+    labels: Labels,
+    recipe: Recipe,
+    device: torch.device,
+) -> Course:
+    def losses(step: int) -> tuple[Tensor, Terms]:
+        terms = loss_terms(network, Batch(batches[step], device), labels)
+        weighted = [getattr(recipe.losses, name) * term for name, term in terms.items()]
+        return torch.stack(weighted).sum() * _TOKENS_PER_ITEM / recipe.batch_tokens, terms
+
+    def shrink(step: int, terms: Mapping[str, Tensor]) -> None:
+        if network.relations.tensor_layer is not None and "sense" in terms:
+            rate = _pace(step, len(batches)) * recipe.head_rate
+            network.relations.tensor_layer.shrink(rate * recipe.tensor_l1)
+
+    _prepare(network, recipe)
+    return Course(
+        network=network.to(device),
+        optimiser=_optimiser(network, recipe),
+        steps=len(batches),
+        seed=recipe.seed,
+        pace=lambda step: _pace(step, len(batches)),
+        losses=losses,
+        after_update=shrink,
+    )
+
+
+def _pace(step: int, steps: int) -> float:
+    """The learning rate as a share of its peak: a short climb, then a straight fall."""
+    return min((step + 1) / max(_WARM_UP * steps, 1), (steps - step) / ((1 - _WARM_UP) * steps), 1)
+
+
+def _prepare(network: Network, recipe: Recipe) -> None:
+    transformer = network.encoder.transformer
+    for name, module in transformer.named_modules():
+        if isinstance(module, nn.Dropout):
+            # Dropping attention weights would rule out the fused attention kernel.
+            module.p = 0 if name.endswith(("self.dropout", "attention.dropout")) else recipe.dropout
+    for name, parameter in transformer.named_parameters():
+        # Frozen embeddings keep the words that training never sees in step with the rest.
+        layer = next((int(part) for part in name.split(".") if part.isdigit()), None)
+        is_low = layer is not None and layer < recipe.frozen_layers
+        parameter.requires_grad_(not (is_low or name.startswith("embeddings")))
+
+
+def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:
+    groups: dict[tuple[float, float], list[nn.Parameter]] = defaultdict(list)
+    for name, parameter in network.named_parameters():
+        rate = recipe.encoder_rate if name.startswith("encoder.transformer") else recipe.head_rate
+        decays = parameter.ndim > 1 and not name.endswith("tensor_layer.tensor")  # TIASL's eq. 15
+        if parameter.requires_grad:
+            groups[rate, recipe.weight_decay * decays].append(parameter)
+    return torch.optim.AdamW(
+        [{"params": p, "peak": rate, "weight_decay": decay} for (rate, decay), p in groups.items()],
+        betas=(0.9, 0.98),
+        fused=True,
+    )

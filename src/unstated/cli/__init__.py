@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from unstated.cli import analyze, data, evaluate, rewrite, train
+from unstated.cli import analyze, data, evaluate, reproduce, rewrite, train
 from unstated.errors import UnstatedError
 
 app = typer.Typer(
@@ -20,6 +20,7 @@ app.command()(rewrite.rewrite)
 app.add_typer(data.app, name="data")
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.add_typer(reproduce.app, name="reproduce")
 
 
 def _show_version(wanted: bool) -> None:

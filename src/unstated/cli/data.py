@@ -72,3 +72,25 @@ def download(
         else:
             downloading.download(pins[name], data / name, server or downloading.GITHUB)
         logger.info("%s is in %s; terms: %s", name, data / name, catalogue.lookup(name).licence)
+
+
+@app.command()
+def export(
+    corpus: Annotated[str, typer.Argument(help="A corpus or a labelled file.")],
+    split: options.SplitName = options.SplitName.test,
+    data: options.Data = None,
+    labels: Annotated[bool, typer.Option("--labels", help="Add the answers, to train on.")] = False,
+    output: options.Output = None,
+) -> None:
+    """Write a split as records with stable ids, for any system to answer."""
+    from unstated.cli.output import write
+    from unstated.corpora import catalogue
+    from unstated.evaluation.exporting import exported
+    from unstated.formats import json_values
+
+    reading = catalogue.read(corpus, split.value, data or catalogue.default_data_folder())
+    for reason, count in reading.left_out.items():
+        logger.info("Left out: %d %s", count, reason)
+    write(
+        (json_values.dumps(record) + "\n" for record in exported(reading.examples, labels)), output
+    )

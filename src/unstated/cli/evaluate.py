@@ -1,6 +1,7 @@
 """`unstated evaluate`."""
 
 from enum import StrEnum
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -25,29 +26,40 @@ def evaluate(
     card: Annotated[
         bool, typer.Option("--card", help="Put the scores in the model's card.")
     ] = False,
+    predictions: Annotated[
+        Path | None, typer.Option(help="Score these answers to `data export`, and no model.")
+    ] = None,
+    against: Annotated[Path | None, typer.Option(help="Other answers, for a paired test.")] = None,
     threads: options.Threads = None,
 ) -> None:
     """Score a model by genre and class, with bootstrap intervals, beside baselines."""
-    from dataclasses import asdict
-
     from unstated.analyzer import Analyzer
     from unstated.corpora.catalogue import default_data_folder, lookup
     from unstated.evaluation import suite
     from unstated.evaluation.card import write_card
-    from unstated.evaluation.reporting import markdown
-    from unstated.formats import json_values
+    from unstated.evaluation.predictions import Predictions
+    from unstated.evaluation.reporting import json_line, markdown
 
+    if (predictions or against) and (card or len(corpora or ()) != 1):
+        raise typer.BadParameter("with a file of answers, name its one corpus, and give no --card")
     analyzer, data = Analyzer(model, threads=threads), data or default_data_folder()
-    languages = analyzer._model.configs
-    reports = []
+
+    def report_of(corpus: str, answers: Path | None) -> suite.Report:
+        if answers is None:
+            return suite.evaluate(suite.as_system(analyzer), corpus, split.value, data)
+        report = suite.evaluate(system := Predictions(answers), corpus, split.value, data)
+        system.check_all_used()
+        return report
+
+    languages, reports = analyzer._model.configs, []
     for corpus in corpora or [name for name in suite.STANDARD if lookup(name).lang in languages]:
-        reports.append(report := suite.evaluate(analyzer, corpus, split.value, data))
-        shown = (
-            json_values.dumps(asdict(report))
-            if format == "jsonl"
-            else markdown(report, details=True)
+        report = report_of(corpus, predictions)
+        if against:
+            report = suite.compared(report, report_of(corpus, against), against.name)
+        reports.append(report)
+        print(
+            json_line(report) if format == "jsonl" else markdown(report, details=True), flush=True
         )
-        print(shown, flush=True)
     for lang in languages:
         if card and any(lang in report.lang for report in reports):
             write_card(analyzer._model.folder / lang, reports)

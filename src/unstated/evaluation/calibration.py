@@ -16,7 +16,8 @@ from unstated.corpora.pairs import implicit_pairs
 from unstated.document import Document
 from unstated.evaluation import relations, zeros
 from unstated.evaluation.metrics import Tally, f1, macro_f1
-from unstated.evaluation.suite import analyses, guesses
+from unstated.evaluation.suite import analyses
+from unstated.evaluation.tasks import guesses
 from unstated.runtime.config import Calibration
 from unstated.runtime.model import Encoding
 from unstated.runtime.probabilities import log_softmax

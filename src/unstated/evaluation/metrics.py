@@ -15,6 +15,7 @@ Counts = NDArray[np.float64]  # [..., classes, 3]: right, predicted, gold
 Statistic = Callable[[Counts], NDArray[np.float64]]
 
 _RESAMPLES = 1000
+_SMALLEST_GENRE = 10  # gold items; smaller ones are reported together
 
 
 @dataclass(frozen=True)
@@ -29,6 +30,15 @@ class Score:
     baselines: dict[str, float] = field(default_factory=dict)
     by_genre: dict[str, float] = field(default_factory=dict)
     by_class: dict[str, float] = field(default_factory=dict)
+    p: float | None = None  # of a paired test against another system
+    resamples: list[float] = field(default_factory=list, repr=False)  # the whole sample first
+
+
+def paired_p(first: Score, second: Score) -> float:
+    """A two-sided paired bootstrap test. Scores of the same documents share their resamples."""
+    observed, *differences = np.subtract(first.resamples, second.resamples)
+    as_far = np.abs(np.array(differences) - observed) >= abs(observed)
+    return round(float((as_far.sum() + 1) / (len(as_far) + 1)), 4)
 
 
 def f1(counts: Counts) -> NDArray[np.float64]:
@@ -80,12 +90,13 @@ class Tally:
         total, size = counts.sum(0), len(counts)
         random = np.random.default_rng(0)
         draws = [counts[random.integers(size or 1, size=size)].sum(0) for _ in range(_RESAMPLES)]
-        low, high = np.percentile(statistic(np.array(draws)), [2.5, 97.5])
-        genres = np.array(list(self._genres.values()))
-        by_genre = {
-            g: _percent(statistic(counts[genres == g].sum(0)))
-            for g in sorted({*self._genres.values()})
-        }
+        resamples = statistic(np.array([total, *draws]))
+        low, high = np.percentile(resamples[1:], [2.5, 97.5])
+        genres = np.array(list(self._genres.values()), object)
+        for genre in set(genres):
+            if counts[genres == genre, :, 2].sum() < _SMALLEST_GENRE:
+                genres[genres == genre] = "other"
+        by_genre = {g: _percent(statistic(counts[genres == g].sum(0))) for g in sorted({*genres})}
         by_class = {c: _percent(statistic(total[[index]])) for index, c in enumerate(classes)}
         return Score(
             name,
@@ -96,6 +107,7 @@ class Tally:
             baselines={label: tally.value(statistic) for label, tally in baselines.items()},
             by_genre=by_genre if len(by_genre) > 1 else {},
             by_class=by_class if len(by_class) > 1 else {},
+            resamples=resamples.tolist(),
         )
 
     def _array(self) -> tuple[Counts, Sequence[str]]:

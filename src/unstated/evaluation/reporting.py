@@ -1,10 +1,19 @@
-"""Reports as Markdown, which reads well in a terminal, a card and a docs page alike."""
+"""Reports as JSON, and as Markdown, which reads well in a terminal and a card alike."""
 
 from collections.abc import Iterator, Mapping
+from dataclasses import asdict
 
 from unstated.evaluation.suite import Report
+from unstated.formats import json_values
 
 _LABELS = {"human": "the corpus's own labels", "model": "model-labelled", "own": "a labelled file"}
+
+
+def json_line(report: Report) -> str:
+    fields = asdict(report)
+    for score in fields["scores"]:
+        del score["resamples"]
+    return json_values.dumps({"format": 1, **fields})
 
 
 def markdown(report: Report, *, details: bool) -> str:
@@ -17,7 +26,8 @@ def _lines(report: Report, details: bool) -> Iterator[str]:
     yield "| Measure | Items | Score | 95% interval | Baselines |\n|---|--:|--:|---|---|"
     for score in report.scores:
         figures = f"{score.size} | {score.value:.1f} | {score.low:.1f} to {score.high:.1f}"
-        yield f"| {score.name} | {figures} | {_listed(score.baselines)} |"
+        test = "" if score.p is None else f" (p = {score.p:.3f})"
+        yield f"| {score.name} | {figures} | {_listed(score.baselines)}{test} |"
     if not details:
         return
     yield ""

@@ -17,7 +17,7 @@ from unstated.corpora.examples import Example
 from unstated.errors import InputError
 from unstated.evaluation.calibration import calibrate
 from unstated.evaluation.card import write_card
-from unstated.evaluation.suite import evaluate
+from unstated.evaluation.suite import as_system, evaluate
 from unstated.runtime.config import Architecture, Config
 from unstated.runtime.locating import locate
 from unstated.text.language import LANGUAGES
@@ -102,8 +102,8 @@ def _finish(
     logger.info("%s: calibrating and scoring on dev", config.lang)
     calibration = calibrate(staging, config.lang, [e for its in dev.values() for e in its])
     replace(config, calibration=calibration).save(folder)
-    analyzer = Analyzer(staging)
-    write_card(folder, [evaluate(analyzer, name, "dev", data, config.lang) for name in dev])
+    system = as_system(Analyzer(staging))
+    write_card(folder, [evaluate(system, name, "dev", data, config.lang) for name in dev])
     shutil.rmtree(output / config.lang, ignore_errors=True)
     folder.rename(output / config.lang)
     staging.rmdir()

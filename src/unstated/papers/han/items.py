@@ -31,7 +31,11 @@ class Item:
     source: str
     sentence: Words
     gap: int  # the number of words before it
-    candidates: tuple[Candidate, ...]  # by their ends, then longest last: the nearest is the last
+    candidates: tuple[Candidate, ...]  # in the order of their ends, and then the shortest first
+
+    @property
+    def nearest(self) -> int | None:
+        return len(self.candidates) - 1 if self.candidates else None
 
 
 @dataclass

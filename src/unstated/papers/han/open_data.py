@@ -50,10 +50,17 @@ def open_corpus(data: Path) -> Corpus:
                     zeros
                 )
                 if zeros:
-                    sentences = _sentences(example)
-                    items = [_item(example, source, sentences, zero) for zero in zeros]
-                    corpus.parts[split].add(items, [sentence.words for sentence in sentences])
+                    corpus.parts[split].add(*text_items(example, source, zeros))
     return corpus
+
+
+def text_items(
+    example: Example, source: str, zeros: Sequence[GoldZero]
+) -> tuple[list[Item], list[Words]]:
+    """The items, and the words of each sentence."""
+    sentences = _sentences(example)
+    items = [_item(example, source, sentences, zero) for zero in zeros]
+    return items, [sentence.words for sentence in sentences]
 
 
 def _sentences(example: Example) -> list[_Sentence]:

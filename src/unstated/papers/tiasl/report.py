@@ -1,0 +1,143 @@
+"""TIASL's tables and figure, from the finished runs."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+import torch
+
+from unstated.corpora.examples import SPLITS
+from unstated.corpora.pdtb3 import SENSES
+from unstated.papers.presenting import drawing, literal, p_greater, spread, table
+from unstated.papers.saving import load_model
+from unstated.papers.tiasl.classifier import OTHER, Classifier, scores
+from unstated.papers.tiasl.experiment import ALL_CLASSES, Experiment, Results
+from unstated.papers.tiasl.model import VARIANTS
+from unstated.papers.words import split_words
+
+# The paper's Table 4, on PDTB 2.0: the F1 of each class against the rest, then F1 and accuracy.
+_PUBLISHED = {
+    "lstm": (32.95, 43.38, 68.10, 30.80, 36.40, 54.50),
+    "bi-lstm": (34.01, 44.68, 68.53, 31.27, 36.54, 55.31),
+    "attention": (35.43, 45.92, 68.57, 32.50, 43.27, 55.68),
+    "tensor": (37.36, 46.73, 69.81, 33.89, 43.61, 55.97),
+    "k-max": (39.78, 55.13, 70.96, 37.65, 46.77, 57.83),
+    "tiasl": (40.35, 56.81, 72.11, 38.65, 47.59, 59.06),
+}
+_CLAIMS = [
+    ("bi-lstm", "lstm"),
+    ("attention", "lstm"),
+    ("attention", "bi-lstm"),
+    ("tensor", "bi-lstm"),
+    ("k-max", "tensor"),
+    ("tiasl", "k-max"),
+    ("tiasl", "bi-lstm"),
+]
+_FIGURE_WORDS = range(5, 13)
+
+
+def sections(experiment: Experiment, results: Results) -> Iterator[str]:
+    yield f"# TIASL on {literal(experiment.corpus.name)}"
+    yield from _data(experiment)
+    yield "## Tables 3 and 4: test scores"
+    yield (
+        "The mean and standard deviation over seeds, at each run's best epoch on dev. A class's "
+        "column is its F1 against the rest. The baseline always gives the commonest class, or in "
+        "a class's column that class."
+    )
+    yield _scores(experiment, results)
+    sparsity = [run["sparsity"] for run in results["tiasl"][ALL_CLASSES]]
+    yield f"Of TIASL's tensor weights, {spread(sparsity)}% are exactly zero."
+    yield "The paper's own figures, on PDTB 2.0 with the Ji split, and on no other corpus:"
+    published = ([VARIANTS[row].title, *figures] for row, figures in _PUBLISHED.items())
+    yield table(["Model", *SENSES, "Macro-F1", "Accuracy"], published)
+    yield "## One-tailed t-tests over seeds: p that the first is no better"
+    yield _tests(results)
+    yield "## Figure 2: word pairs"
+    yield _figure(experiment)
+
+
+def _data(experiment: Experiment) -> Iterator[str]:
+    splits, length = experiment.corpus.splits, experiment.settings.length
+    counts = [Counter(sense for pair in splits[split] for sense in pair.senses) for split in SPLITS]
+    rows = [[literal(name), *(c[name] for c in counts)] for name in sorted(sum(counts, Counter()))]
+    yield "## Table 1: implicit relations"
+    yield table(["Sense", *SPLITS], [*rows, ["Pairs", *map(len, splits.values())]])
+    arguments = [
+        text for pairs in splits.values() for pair in pairs for text in (pair.arg1, pair.arg2)
+    ]
+    cut = sum(len(split_words(text)) > length for text in arguments)
+    yield (
+        f"The paper has 12,218, 2,317 and 1,002 pairs of PDTB 2.0. Here {len(experiment.train):,} "
+        f"are trained on, and {cut:,} of {len(arguments):,} arguments are cut to {length} words."
+    )
+
+
+def _scores(experiment: Experiment, results: Results) -> str:
+    test, tasks = experiment.corpus.splits["test"], experiment.tasks
+    commonest = Counter(pair.senses[0] for pair in experiment.train).most_common(1)[0][0]
+    columns = [(task, "f1") for task in tasks if OTHER in tasks[task]]
+    columns += [(ALL_CLASSES, "f1"), (ALL_CLASSES, "accuracy")]
+    baseline = [
+        spread(
+            [
+                scores(test, [commonest if task == ALL_CLASSES else task] * len(test), tasks[task])[
+                    measure
+                ]
+            ]
+        )
+        for task, measure in columns
+    ]
+    rows = [
+        [
+            variant.title,
+            *(spread([run[measure] for run in results[row][task]]) for task, measure in columns),
+        ]
+        for row, variant in VARIANTS.items()
+    ]
+    headings = ["Model", *(task for task, _ in columns[:-2]), "Macro-F1", "Accuracy"]
+    return table(headings, [["Baseline", *baseline], *rows])
+
+
+def _tests(results: Results) -> str:
+    tasks = list(results["tiasl"])
+    rows = [
+        [
+            " > ".join(VARIANTS[row].title for row in claim),
+            *(
+                p_greater(*([run["f1"] for run in results[row][task]] for row in claim))
+                for task in tasks
+            ),
+        ]
+        for claim in _CLAIMS
+    ]
+    return table(["Claim", "Macro-F1", *tasks[1:]], rows)
+
+
+@torch.no_grad()
+def _figure(experiment: Experiment) -> str:
+    test, length = experiment.corpus.splits["test"], experiment.settings.length
+    short = (p for p in test if all(len(split_words(t)) in _FIGURE_WORDS for t in (p.arg1, p.arg2)))
+    pair = next(short, test[0])
+    first, second = (split_words(text)[:length] for text in (pair.arg1, pair.arg2))
+    with drawing(experiment.request.output / "word-pairs.png", 11, 5) as figure:
+        for axes, row in zip(figure.subplots(1, 2), ("bi-lstm", "tiasl"), strict=True):
+            output = Classifier.restore(*load_model(experiment.model_folder(row, 1))).read([pair])
+            figure.colorbar(axes.imshow(output.word_pairs[0], cmap="Blues"), shrink=0.7)
+            sides = (
+                (axes.set_yticks, first, output.alpha[0]),
+                (axes.set_xticks, second, output.beta[0]),
+            )
+            for label, words, weights in sides:
+                weighted = [
+                    f"{word} {weight:.2f}" for word, weight in zip(words, weights, strict=True)
+                ]
+                label(range(len(words)), weighted if VARIANTS[row].attention else words)
+            axes.tick_params("x", labelrotation=90)
+            axes.set_title(
+                "With interactive attention (TIASL)" if row == "tiasl" else "Plain Bi-LSTM"
+            )
+    return (
+        "![Word-pair heat maps](word-pairs.png)\n\n"
+        f"The products of eq. 7 for the first short test pair ({literal(pair.id)}, "
+        f"{pair.senses[0]}), from seed 1. Beside each word is its weight from eq. 10."
+    )

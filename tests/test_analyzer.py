@@ -1,5 +1,6 @@
 import json
 import pickle
+import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -27,6 +28,13 @@ def test_a_carried_subject_is_found_and_rewritten():
     document = unstated.analyze(STORY)
     assert [(z.offset, z.sentence, z.antecedent.text) for z in document.zeros] == [(7, 1, "小王")]
     assert document.rewrite().text == "小王去了超市。小王买了两瓶水。"
+
+
+@pytest.mark.parametrize("opening", ["😀", "★ ", "“", "（", "——"])
+def test_no_candidate_has_a_stray_mark_at_its_edge(analyzer, opening):
+    text = opening + "小王😀看了《活着》。哭了。"
+    (zero,) = analyzer(text, gaps=[text.index("哭")]).zeros
+    assert all(re.fullmatch(r"(\w+😀)?\w*(《\w+》)?(?<!😀)", c.text) for c in zero.candidates)
 
 
 def test_complete_sentences_are_left_alone(analyzer):

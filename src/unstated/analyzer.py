@@ -9,6 +9,7 @@ from unstated.concurrency import Checkpoint, in_order
 from unstated.document import Document, Failure
 from unstated.errors import InputError
 from unstated.formats.records import Record, parse_lang, parse_record
+from unstated.integrations import hub
 from unstated.pipeline import Options, analyze_record
 from unstated.runtime.locating import locate
 from unstated.runtime.model import Model
@@ -121,6 +122,10 @@ class Analyzer:
                 return Failure.of(error, given)
 
         return in_order(work, enumerate(inputs, 1), workers=self._workers, ahead=batch_size)
+
+    def push_to_hub(self, repository: str, *, private: bool = True) -> str:
+        """Save the model to a hub repository, and give the name that loads this very version."""
+        return hub.upload(self._model.folder, repository, private=private)
 
     @property
     def _workers(self) -> int:

@@ -140,6 +140,17 @@ class Document:
 
         return from_dict(data)
 
+    def to_html(self) -> str:
+        """The viewer, as one self-contained page."""
+        from unstated.web.viewer import standalone
+
+        return "".join(standalone([self]))
+
+    def _repr_html_(self) -> str:
+        from unstated.web.viewer import for_notebook
+
+        return for_notebook(self)
+
 
 @dataclass(frozen=True, kw_only=True)
 class Failure:

@@ -7,6 +7,7 @@ from unstated.errors import MissingExtraError
 _MODULES = {
     "hub": ["huggingface_hub"],
     "papers": ["torch", "transformers", "rjieba", "matplotlib", "scipy", "sklearn"],
+    "serve": ["fastapi", "uvicorn"],
     "train": ["torch", "transformers", "onnx", "onnxscript", "rjieba"],
 }
 

@@ -49,6 +49,8 @@ SYNTAX = {
     ],
     "csv": [*',;"', "text", "text,n\n", "n\ttext\n"],
 }
+SYNTAX["rels"] = ["doc\tunit1_txt\tunit2_txt\n", "d\t好\t", "_", "<*>"]
+SYNTAX["conllu"] = ["# newdoc", "1", "2", "-", ".", "1\t好\t_\t_\t_\t_\t0\troot\t_\t_\n", "\t_" * 5]
 SYNTAX["json"] = SYNTAX["jsonl"]
 
 
@@ -75,12 +77,12 @@ def test_a_reader_gives_records_or_a_clear_error(kind, data):
     content = data.draw(contents(kind))
     try:
         records = list(FORMATS[kind].records(source(content)))
-        copy = "".join(FORMATS[kind].rewritten(source(content), unchanged))
+        if kind in ("text", "markdown", "subtitles", "csv"):
+            copy = "".join(FORMATS[kind].rewritten(source(content), unchanged))
+            assert copy.removeprefix("\ufeff") == source(content).text()
     except InputError as error:
         assert "\n" not in error.message
         return
-    if not kind.startswith("json"):
-        assert copy.removeprefix("\ufeff") == source(content).text()
     for record in records:
         text = record.prose.text if record.prose else record.text
         sentences = [Sentence(*span, "zh") for span in split_sentences(text)]

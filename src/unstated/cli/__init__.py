@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from unstated.cli import analyze, data, evaluate, reproduce, rewrite, train
+from unstated.cli import analyze, data, evaluate, push, reproduce, rewrite, serve, train
 from unstated.errors import UnstatedError
 
 app = typer.Typer(
@@ -17,9 +17,11 @@ app = typer.Typer(
 )
 app.command()(analyze.analyze)
 app.command()(rewrite.rewrite)
+app.command()(serve.serve)
 app.add_typer(data.app, name="data")
 app.command()(train.train)
 app.command()(evaluate.evaluate)
+app.command()(push.push)
 app.add_typer(reproduce.app, name="reproduce")
 
 

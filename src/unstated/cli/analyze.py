@@ -11,6 +11,10 @@ from unstated.cli import options
 class Format(StrEnum):
     text = "text"
     jsonl = "jsonl"
+    html = "html"
+    brat = "brat"
+    rels = "rels"
+    conllu = "conllu"
 
 
 def analyze(
@@ -20,7 +24,7 @@ def analyze(
     model: options.Model = "fast",
     format: Annotated[
         Format | None,
-        typer.Option(help="By default, told from -o; else jsonl for JSON input, and text."),
+        typer.Option(help="By default, told from -o; or else from the input."),
     ] = None,
     output: options.Output = None,
     threshold: options.Threshold = None,
@@ -40,6 +44,8 @@ def analyze(
 
     inputs = Inputs.gather(files, text, Reader(input_format, encoding, column))
     chosen = format or default_format(output)
-    analyzer = Analyzer(model, threads=threads, threshold=threshold, explain=explain)
+    analyzer = Analyzer(
+        model, threads=threads, threshold=threshold, explain=explain or chosen == "html"
+    )
     with running(analyzer, inputs, lang, output, resume=resume) as batch:
         write_results(batch.process(inputs.records()), chosen, output, inputs)

@@ -4,6 +4,7 @@ import os
 import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
+from functools import cached_property
 from pathlib import Path
 
 import typer
@@ -47,10 +48,13 @@ class Inputs:
             yield from self.reader.records(name)
 
     def protect_from(self, outputs: Iterable[Path]) -> None:
-        read = {_identity(Path(name)) for name in self.files}
         for output in outputs:
-            if output.is_file() and _identity(output) in read:
+            if output.is_file() and _identity(output) in self._identities:
                 raise InputError("this is an input; write the output elsewhere", source=str(output))
+
+    @cached_property
+    def _identities(self) -> set[tuple[int, int] | None]:
+        return {_identity(Path(name)) for name in self.files}
 
     @property
     def is_interactive(self) -> bool:

@@ -27,6 +27,8 @@ class InputFormat(StrEnum):
     json = "json"
     csv = "csv"
     xlsx = "xlsx"
+    rels = "rels"
+    conllu = "conllu"
 
 
 def _known_encoding(name: str | None) -> str | None:

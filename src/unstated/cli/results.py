@@ -1,19 +1,33 @@
 """Writing a batch's results in the format that was asked for."""
 
 import os
+import re
 import sys
 from collections.abc import Iterable, Iterator
-from itertools import chain, islice
+from itertools import chain, count, islice
 from pathlib import Path
 
+import typer
+
 from unstated.cli.inputs import Inputs
-from unstated.cli.output import write
+from unstated.cli.output import is_stream, write
 from unstated.document import Document, Failure
 from unstated.errors import InputError
-from unstated.formats import json_values, terminal
+from unstated.formats import brat, corefud, json_values, rels_files, terminal
 from unstated.formats.outcomes import Outcome
+from unstated.web import viewer
 
-_BY_SUFFIX = {".txt": "text", ".jsonl": "jsonl", ".ndjson": "jsonl"}
+_BY_SUFFIX = {
+    ".txt": "text",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".html": "html",
+    ".htm": "html",
+    ".rels": "rels",
+    ".conllu": "conllu",
+}
+_BY_INPUT = {"json": "jsonl", "jsonl": "jsonl", "rels": "rels", "conllu": "conllu"}
+_ANNOTATING = {"rels": rels_files.with_predictions, "conllu": corefud.with_zeros}
 
 
 def default_format(output: Path | None) -> str | None:
@@ -23,7 +37,9 @@ def default_format(output: Path | None) -> str | None:
 def write_results(
     outcomes: Iterator[Outcome], format: str | None, output: Path | None, inputs: Inputs
 ) -> None:
-    """With no `format`, JSON input gives JSON Lines, and all else text."""
+    """With no `format`, the kind of the input decides."""
+    if format == "brat":
+        return _write_brat(outcomes, output, inputs)
     if output:
         inputs.protect_from([output])
         if output.is_dir():
@@ -32,13 +48,52 @@ def write_results(
     if output and opening and isinstance(opening[0].result, Failure):
         opening += islice(outcomes, 1)
         if len(opening) == 1 and output.is_file():
-            return  # an unreadable input must not cost the earlier output
-    is_json = bool(opening) and opening[0].record.format in ("json", "jsonl")
+            return None  # an unreadable input must not cost the earlier output
+    format = format or _BY_INPUT.get(opening[0].record.format or "" if opening else "")
     outcomes = chain(opening, outcomes)
-    if format == "jsonl" or (format is None and is_json):
-        write((json_values.dumps(outcome.to_dict()) + "\n" for outcome in outcomes), output)
+    if format == "jsonl":
+        chunks: Iterable[str] = (
+            json_values.dumps(outcome.to_dict()) + "\n" for outcome in outcomes
+        )
+    elif format == "html":
+        chunks = viewer.standalone(outcome.result for outcome in outcomes)
+    elif format in _ANNOTATING:
+        chunks = _ANNOTATING[format](_only_from(format, outcomes))
     else:
-        write(_as_text(outcomes, inputs.is_many, colour=output is None and _wants_colour()), output)
+        chunks = _as_text(outcomes, inputs.is_many, colour=output is None and _wants_colour())
+    return write(chunks, output)
+
+
+def _only_from(format: str, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    for outcome in outcomes:
+        if outcome.record.format != format and not outcome.record.error:
+            problem = f"{format} output is added to {format} input; give that, or another --format"
+            raise InputError(problem, source=outcome.record.source)
+        yield outcome
+
+
+def _write_brat(outcomes: Iterable[Outcome], folder: Path | None, inputs: Inputs) -> None:
+    if folder is None or is_stream(folder) or folder.is_file():
+        raise typer.BadParameter("brat needs several files; give -o a folder")
+    taken: set[str] = set()
+    senses: set[str] = set()
+    for number, outcome in enumerate(outcomes, 1):
+        if not isinstance(document := outcome.result, Document):
+            continue
+        given = Path(str(document.id)).stem if document.id in inputs.files else document.id
+        stem = re.sub(r"[^\w-]", "_", str(number if given is None else given))[:60] or "_"
+        names = chain([stem], (f"{stem}-{n}" for n in count(number)))
+        name = next(name for name in names if name.casefold() not in taken)
+        taken.add(name.casefold())
+        senses.update(sense for relation in document.relations for sense in relation.senses)
+        files = {
+            folder / f"{name}.txt": document.text,
+            folder / f"{name}.ann": brat.annotations(document),
+        }
+        inputs.protect_from(files)
+        for path, content in files.items():
+            write([content], path)
+    write([brat.configuration(senses)], folder / "annotation.conf")
 
 
 def _as_text(outcomes: Iterable[Outcome], is_many: bool, *, colour: bool) -> Iterator[str]:
@@ -46,7 +101,7 @@ def _as_text(outcomes: Iterable[Outcome], is_many: bool, *, colour: bool) -> Ite
         if not isinstance(document := outcome.result, Document):
             continue
         if outcome.rewrite:
-            yield outcome.rewrite.text + "\n" * bool(outcome.rewrite.text or outcome.record.line)
+            yield outcome.rewrite.text + "\n" * bool(outcome.rewrite.text)
             continue
         is_named = document.id is not None and (is_many or outcome.record.line)
         heading = f"# {terminal.harmless(str(document.id))}\n" if is_named else ""

@@ -18,6 +18,7 @@ from unstated.document import Span
 from unstated.errors import CorpusError, InputError
 from unstated.formats.records import parse_record
 from unstated.text.language import main_language
+from unstated.text.script import simplified
 
 LABELLED_FORMAT = 1
 
@@ -189,9 +190,8 @@ def _zero(zero: _Zero, text: str) -> GoldZero:
         raise InputError(
             f'the zero at {zero.offset} must have antecedents exactly when it refers to "text"'
         )
-    return GoldZero(
-        zero.offset, zero.role, zero.needed, zero.pronoun, refers_to, antecedents, parts
-    )
+    pronoun = zero.pronoun and "".join(map(simplified, zero.pronoun))
+    return GoldZero(zero.offset, zero.role, zero.needed, pronoun, refers_to, antecedents, parts)
 
 
 def _relation(relation: _Relation, example: Example) -> GoldRelation:
@@ -207,8 +207,8 @@ def _relation(relation: _Relation, example: Example) -> GoldRelation:
         arg1,
         arg2,
         relation.type,
-        relation.sense,
-        relation.subsense,
+        relation.sense if relation.type != "none" else None,
+        relation.subsense if relation.type != "none" else None,
         relation.connective if relation.type == "implicit" else None,
         _within(example.text, relation.connective_spans),
     )

@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from unstated.errors import InputError
-from unstated.formats import delimited, encodings, json_files, workbooks
+from unstated.formats import conllu_files, delimited, encodings, json_files, rels_files, workbooks
 from unstated.formats.markdown import markdown_prose
 from unstated.formats.outcomes import Process
 from unstated.formats.records import Record, located
@@ -39,6 +39,10 @@ def _one_document(suffixes: str, prose_of: Callable[[str], Prose] | None = None)
     return Format(suffixes, records, rewritten)
 
 
+def _not_rewritten(source: Source, process: Process) -> Iterator[str]:
+    raise InputError("new words would spoil this file's tokens; give --format jsonl")
+
+
 FORMATS = {
     "text": _one_document(".txt .text"),
     "markdown": _one_document(".md .markdown", markdown_prose),
@@ -47,6 +51,8 @@ FORMATS = {
     "json": Format(".json", json_files.file_records, json_files.rewritten_file),
     "csv": Format(".csv .tsv", delimited.records, delimited.rewritten),
     "xlsx": Format(".xlsx .xlsm", workbooks.records, workbooks.rewritten),
+    "rels": Format(".rels", rels_files.records, _not_rewritten),
+    "conllu": Format(".conllu", conllu_files.records, _not_rewritten),
 }
 
 
@@ -98,6 +104,10 @@ def _format_by_content(source: Source) -> str:
     first = "".join(line.text for line in source.opening(1))
     if re.match(r'\s*\{\s*".*\}\s*$', first[:100] + first[100:][-100:]):
         return "jsonl"
+    if first.startswith("doc\tunit1_toks"):
+        return "rels"
+    if re.match(r"# (?:newdoc|newpar|sent_id|generator|global\.)|1(?:\t[^\t]+){9}$", first[:1000]):
+        return "conllu"
     opening = [line.text[:200] for line in source.opening(4)]
     if re.match(r'\s*(?:\[\s*)?\{\s*"', "".join(opening)):
         return "json" if first.strip() in ("{", "[") or first.startswith("[") else "jsonl"

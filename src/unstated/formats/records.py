@@ -2,13 +2,16 @@
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from unstated import limits
 from unstated.document import Failure, Span, Turn
 from unstated.errors import InputError
 from unstated.text.language import LANGUAGES
 from unstated.text.prose import Prose
+
+if TYPE_CHECKING:
+    from unstated.formats.conllu_files import Tree
 
 _FIELDS = {"id", "lang", "text", "turns", "arg1", "arg2", "gaps"}
 _TURN_FORMS = 'a string, {"speaker", "text"} or {"role", "content"}'
@@ -24,6 +27,7 @@ class Record:
     gaps: list[int] | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     prose: Prose | None = None  # what is left of a text with markup
+    parse: "list[Tree] | None" = None  # of a CoNLL-U document
     source: str | None = None
     line: int | None = None
     format: str | None = None  # of its file

@@ -5,7 +5,7 @@ import re
 from pathlib import Path
 
 from unstated.errors import ModelError
-from unstated.extras import require
+from unstated.integrations import hub
 
 BUNDLED_MODELS = Path(__file__).parent.parent / "models"
 
@@ -23,20 +23,7 @@ def locate(model: str | os.PathLike[str]) -> Path:
     repository = _REPOSITORY.fullmatch(model) if isinstance(model, str) else None
     # "models/typo" beside a real "models" folder is a slip, and must not reach the network.
     if repository and not path.parent.is_dir():
-        return _download(repository["name"], repository["revision"])
+        return hub.download(repository["name"], repository["revision"])
     raise ModelError(
         f"there is no model {str(model)!r}; give {', '.join(bundled)}, a folder or a hub repository"
     )
-
-
-def _download(name: str, revision: str | None) -> Path:
-    require("hub")
-    from huggingface_hub import snapshot_download
-
-    try:
-        return Path(snapshot_download(name, revision=revision, allow_patterns=["zh/*", "en/*"]))
-    except Exception as error:  # the client's errors share no narrower base
-        cause = str(error).strip().splitlines()[0]
-        raise ModelError(
-            f"{name} is no folder, and the hub did not serve it ({cause}); check the name"
-        ) from None

@@ -1,5 +1,6 @@
 """A model folder, which holds a folder for each of its languages."""
 
+import os
 import threading
 from dataclasses import dataclass
 from pathlib import Path
@@ -54,8 +55,8 @@ class Model:
             raise ModelError(
                 "this is no model folder; give one that holds a zh or en folder", source=str(folder)
             )
-        self._loaded: dict[str, LanguageModel] = {}
-        self._lock = threading.Lock()
+        # By process: a forked one has lost the graphs' threads, and may neither use nor free them.
+        self._loaded: dict[int, tuple[threading.Lock, dict[str, LanguageModel]]] = {}
 
     def __getitem__(self, lang: str) -> LanguageModel:
         if lang not in self.configs:
@@ -63,10 +64,11 @@ class Model:
                 f"the model has no {lang} part; use another model, or set the language",
                 source=str(self.folder),
             )
-        with self._lock:
-            if lang not in self._loaded:
-                self._loaded[lang] = LanguageModel(self.folder / lang, self.threads)
-            return self._loaded[lang]
+        lock, loaded = self._loaded.setdefault(os.getpid(), (threading.Lock(), {}))
+        with lock:
+            if lang not in loaded:
+                loaded[lang] = LanguageModel(self.folder / lang, self.threads)
+            return loaded[lang]
 
     def __reduce__(self) -> tuple[type["Model"], tuple[Path, int | None]]:
         return Model, (self.folder, self.threads)

@@ -19,6 +19,7 @@ CONTEXT_TOKENS = 10  # on each side, as in the paper
 CONTENT_TOKENS = 8
 REMEMBERED_MENTIONS = 3
 
+_EDGE_MARKS = ("《〈（(【[", "》〉）)】]", "“”‘’「」『』\"'", "%％+#")
 _CLAUSE_STEPS = np.array([1, 2, 3, 4, 6, 9, 14])
 _SENTENCE_STEPS = np.array([1, 2, 3, 5])
 _FIRST_REMEMBERED = (len(_CLAUSE_STEPS) + 1) * (len(_SENTENCE_STEPS) + 1)
@@ -58,6 +59,24 @@ def all_spans(frame: Frame) -> Indices:
         & (words[last] > words[first - 1])
     )
     return np.stack([first[keep], last[keep]], axis=1)
+
+
+def well_formed(text: str, tokens: Tokens, spans: Indices) -> Mask:
+    """[spans]: whether its quotes and brackets pair up, and no emoji or bullet is at its edge."""
+    marks = [
+        text[token["start"]] if token["kind"] == Kind.MARK and token["opens_piece"] else ""
+        for token in tokens
+    ]
+    opens, closes, quotes, suffixes = (np.isin(marks, list(kind)) for kind in _EDGE_MARKS)
+    depth, quoted = np.cumsum(opens.astype(int) - closes), np.cumsum(quotes)
+    is_word, (first, last) = tokens["kind"] == Kind.WORD, spans.T
+    keep: Mask = (
+        (is_word | opens | quotes)[first]
+        & (is_word | closes | quotes | suffixes)[last]
+        & (depth[last] == depth[first - 1])
+        & ((quoted[last] - quoted[first - 1]) % 2 == 0)
+    )
+    return keep
 
 
 def in_reach(frame: Frame, gaps: Indices, spans: Indices) -> Mask:

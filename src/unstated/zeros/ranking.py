@@ -32,7 +32,7 @@ class Ranked:
 def rank(
     model: LanguageModel, text: str, tokens: Tokens, gaps: Indices, states: Floats, *, explain: bool
 ) -> Iterator[Ranked]:
-    shortlist, inputs = _propose(model, Frame([tokens]), gaps, states)
+    shortlist, inputs = _propose(model, text, Frame([tokens]), gaps, states)
     logits, pronouns, roles, *maps = model.ranker(_OUTPUTS + _MAPS * explain, inputs)
     outside = len(OUTSIDE_REFERENTS)
     for row, scores in enumerate(softmax(logits / model.config.calibration.antecedent_temperature)):
@@ -56,10 +56,11 @@ def rank(
 
 
 def _propose(
-    model: LanguageModel, frame: Frame, gaps: Indices, states: Floats
+    model: LanguageModel, text: str, frame: Frame, gaps: Indices, states: Floats
 ) -> tuple[candidates.Shortlist, candidates.Arrays]:
     """The shortlist, and the ranker's inputs for it."""
     spans = candidates.all_spans(frame)
+    spans = spans[candidates.well_formed(text, frame.tokens, spans)]
     if not len(spans):  # the graph needs a span, and this one is in no gap's reach
         spans = np.array([[len(frame) - 2, len(frame) - 2]])
         reach = np.zeros((len(gaps), 1), bool)

@@ -57,7 +57,8 @@ class Tiasl(nn.Module):
             self.tensor_layer = SparseTensorLayer(width=width, slices=settings.slices)
             self.u = nn.Linear(settings.slices, 1, bias=False)
             features = settings.slices if settings.reading == "pooled" else settings.length**2
-        self.features = min(features, settings.k_max) if variant.k_max else features
+        # The pooled reading has only as many features as slices, and k-max must still drop one.
+        self.features = min(max(features - 1, 1), settings.k_max) if variant.k_max else features
         self.classifier = nn.Sequential(
             nn.Linear(self.features, settings.hidden_size),
             nn.Tanh(),

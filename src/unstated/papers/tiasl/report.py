@@ -122,7 +122,7 @@ def _figure(experiment: Experiment) -> str:
     with drawing(experiment.request.output / "word-pairs.png", 11, 5) as figure:
         for axes, row in zip(figure.subplots(1, 2), ("bi-lstm", "tiasl"), strict=True):
             output = Classifier.restore(*load_model(experiment.model_folder(row, 1))).read([pair])
-            figure.colorbar(axes.imshow(output.word_pairs[0], cmap="Blues"), shrink=0.7)
+            figure.colorbar(axes.imshow(output.word_pairs[0].numpy(), cmap="Blues"), shrink=0.7)
             sides = (
                 (axes.set_yticks, first, output.alpha[0]),
                 (axes.set_xticks, second, output.beta[0]),

@@ -18,11 +18,11 @@ class Settings(BaseSettings):
     dropout: float = Field(default=0.1, ge=0, lt=1)
 
     # Not given in the paper, and chosen on GDTB's dev split.
-    reading: Literal["pooled", "word-pair"] = "pooled"
+    reading: Literal["pooled", "word-pair"] = "word-pair"
     lambda_m: NonNegativeFloat = 1e-4
     lambda_o: NonNegativeFloat = 1e-4
     hidden_size: PositiveInt = 50
-    k_max: PositiveInt = 2
+    k_max: PositiveInt = 50
     decay: NonNegativeFloat = 0.05  # the rate is divided by 1 + decay x epoch
     epochs: PositiveInt = 100
 
@@ -34,5 +34,5 @@ class Settings(BaseSettings):
 
 
 # GDTB has a quarter of the PDTB's pairs, and so too few steps for the paper's learning rate.
-OPEN_DATA = {"learning_rate": 0.5, "epochs": 30}
+OPEN_DATA = {"learning_rate": 1.0, "epochs": 12}
 QUICK = {"epochs": 2, "most_pairs": 600}

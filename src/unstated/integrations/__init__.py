@@ -1,0 +1,1 @@
+"""Thin adapters between `Analyzer` and other tools."""

@@ -1,0 +1,53 @@
+"""Model folders in a Hugging Face repository."""
+
+from pathlib import Path
+
+from unstated.errors import ModelError
+from unstated.extras import require
+from unstated.text.language import LANGUAGES
+
+_FILES = [f"{lang}/*" for lang in LANGUAGES]
+_CARD = """\
+---
+library_name: unstated
+license: other
+---
+
+A model for `unstated`: `unstated.load("{name}")`.
+Its data, scores, limits and terms are in {cards}.
+"""
+
+
+def download(name: str, revision: str | None) -> Path:
+    require("hub")
+    from huggingface_hub import snapshot_download
+
+    try:
+        return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
+    except Exception as error:  # the client's errors share no narrower base
+        problem = f"{name} is no folder, and the hub did not serve it ({_cause(error)})"
+        raise ModelError(f"{problem}; check the name") from None
+
+
+def upload(folder: Path, name: str, *, private: bool) -> str:
+    """One commit of the languages' folders, and of a front page if the repository has none."""
+    require("hub")
+    from huggingface_hub import CommitOperationAdd, HfApi
+
+    paths = sorted(path for pattern in _FILES for path in folder.glob(pattern) if path.is_file())
+    files: dict[str, Path | bytes] = {path.relative_to(folder).as_posix(): path for path in paths}
+    cards = " and ".join(f"[{file}]({file})" for file in files if file.endswith("README.md"))
+    hub = HfApi()
+    try:
+        name = hub.create_repo(name, private=private, exist_ok=True).repo_id
+        if not hub.file_exists(name, "README.md"):
+            files["README.md"] = _CARD.format(name=name, cards=cards).encode()
+        additions = [CommitOperationAdd(file, content) for file, content in files.items()]
+        return f"{name}@{hub.create_commit(name, additions, commit_message='Save the model').oid}"
+    except Exception as error:
+        problem = f"the hub did not take {name} ({_cause(error)})"
+        raise ModelError(f"{problem}; check the name, and log in with `hf auth login`") from None
+
+
+def _cause(error: Exception) -> str:
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)

@@ -1,0 +1,79 @@
+"""What OpenAPI says of the bodies. They are checked by the same code as the commands' input."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from unstated.document import FORMAT, Document
+from unstated.rewriting import Edit
+
+_STRING = {"type": "string"}
+_TURN = {
+    "anyOf": [
+        _STRING,
+        {
+            "type": "object",
+            "required": ["text"],
+            "properties": {"speaker": {"type": ["string", "null"]}, "text": _STRING},
+        },
+        {
+            "type": "object",
+            "required": ["content"],
+            "properties": {"role": _STRING, "content": _STRING},
+        },
+    ]
+}
+_RECORD = {
+    "type": "object",
+    "description": "A document, a dialogue or a pair. Other fields come back under `meta`.",
+    "oneOf": [{"required": ["text"]}, {"required": ["turns"]}, {"required": ["arg1", "arg2"]}],
+    "properties": {
+        "id": {"type": ["string", "integer", "null"]},
+        "lang": {"enum": ["auto", "zh", "en"]},
+        "text": _STRING,
+        "turns": {"type": "array", "items": _TURN},
+        "arg1": _STRING,
+        "arg2": _STRING,
+        "gaps": {"type": "array", "items": {"type": "integer", "minimum": 0}},
+    },
+    "examples": [{"text": "小王去了超市。买了两瓶水。"}],
+}
+RECORD_BODY = {
+    "requestBody": {"required": True, "content": {"application/json": {"schema": _RECORD}}}
+}
+
+
+@dataclass(kw_only=True)
+class Result(Document):
+    format: int = FORMAT
+
+
+@dataclass(kw_only=True)
+class RewrittenResult(Result):
+    rewritten: str
+    edits: list[Edit]
+    rewritten_turns: list[str] | None = None
+
+
+@dataclass
+class Cause:
+    code: str
+    message: str
+    line: int | None
+
+
+@dataclass
+class ErrorRecord:
+    format: int
+    id: str | int | None
+    error: Cause
+
+
+ERRORS: dict[int | str, dict[str, Any]] = {
+    status: {"model": ErrorRecord, "description": description}
+    for status, description in {
+        400: "The body is not JSON in UTF-8",
+        413: "The body or the text is too large",
+        422: "The record or an option cannot be used",
+        503: "The queue is full",
+    }.items()
+}

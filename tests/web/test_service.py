@@ -1,0 +1,111 @@
+import subprocess
+import sys
+import threading
+from concurrent.futures import ThreadPoolExecutor
+
+import httpx
+import pytest
+
+from unstated.analyzer import Analyzer
+
+STORY = "小王去了超市。买了两瓶水。"
+
+
+def test_the_routes_answer_as_the_library_does(serve, analyzer):
+    record = {"id": 3, "turns": [STORY], "page": 1}
+    document = analyzer(record)
+    with httpx.Client(base_url=serve()) as client:
+        assert client.post("/v1/analyze", json=record).json() == document.to_dict()
+        rewritten = client.post("/v1/rewrite?all=true&connectives=true", json=record).json()
+        assert (
+            rewritten == document.to_dict() | document.rewrite(all=True, connectives=True).to_dict()
+        )
+        described = client.get("/openapi.json").json()
+    assert set(described["paths"]) == {"/v1/analyze", "/v1/rewrite", "/healthz"}
+    assert (
+        rewritten.keys()
+        <= described["components"]["schemas"]["RewrittenResult"]["properties"].keys()
+    )
+
+
+def test_a_bad_request_gets_its_status_and_cause(serve):
+    cases = [
+        ("/v1/analyze", b"{", 400, "not JSON"),
+        ("/v1/analyze", b'"\xff"', 400, "not UTF-8"),
+        ("/v1/analyze", b'{"text": 1}', 422, "must be a string"),
+        ("/v1/analyze", '{"text": "東京へ行きました"}'.encode(), 422, "Japanese"),
+        ("/v1/rewrite?insert=noun", b'"a"', 422, "insert"),
+        ("/v1/analyze?threshold=nan", b'"a"', 422, "threshold"),
+        ("/v1/analyze", b" " * 201, 413, "200 bytes"),
+        ("/v1/analyze", iter([b" " * 150] * 2), 413, "200 bytes"),
+        ("/view", b"[]", 422, "not a result"),
+    ]
+    with httpx.Client(base_url=serve(max_bytes=200)) as client:
+        for path, body, status, cause in cases:
+            response = client.post(path, content=body)
+            assert (response.status_code, cause in response.json()["error"]["message"]) == (
+                status,
+                True,
+            )
+
+
+def test_overload_gets_503_while_the_health_check_answers(serve, monkeypatch):
+    started, release, analyze = threading.Semaphore(0), threading.Event(), Analyzer._analyze
+
+    def slow(*arguments):
+        started.release()
+        release.wait(30)
+        return analyze(*arguments)
+
+    monkeypatch.setattr(Analyzer, "_analyze", slow)
+    with httpx.Client(base_url=serve(queue=0), timeout=30) as client, ThreadPoolExecutor() as pool:
+        running = [pool.submit(client.post, "/v1/analyze", json=STORY) for _ in range(2)]
+        assert started.acquire(timeout=30) and started.acquire(timeout=30)
+        refused = client.post("/v1/analyze", json=STORY)
+        assert (refused.status_code, refused.headers["retry-after"]) == (503, "1")
+        assert client.get("/healthz").json() == {"status": "ok"}
+        release.set()
+        assert [request.result().status_code for request in running] == [200, 200]
+        assert client.post("/v1/analyze", json=STORY).status_code == 200
+
+
+def test_work_stops_when_its_client_leaves(serve, monkeypatch):
+    stopped = threading.Event()
+
+    def endless(self, record, options):
+        try:
+            for _ in range(3000):
+                stopped.wait(0.01)
+                options.on_progress(0)
+        except Exception:
+            stopped.set()
+            raise
+
+    address = serve()
+    httpx.get(f"{address}/healthz")
+    monkeypatch.setattr(Analyzer, "_analyze", endless)
+    with pytest.raises(httpx.ReadTimeout):
+        httpx.post(f"{address}/v1/analyze", json=STORY, timeout=0.5)
+    assert stopped.wait(20)
+
+
+def test_a_fault_logs_no_text(serve, monkeypatch, caplog):
+    monkeypatch.setattr(Analyzer, "_analyze", lambda self, record, options: {}[record])
+    assert httpx.post(f"{serve()}/v1/analyze", json="secret").status_code == 500
+    assert ("KeyError" in caplog.text, "secret" in caplog.text) == (True, False)
+
+
+def test_the_command_serves_on_loopback_and_logs_no_request():
+    command = [sys.executable, "-m", "unstated", "serve", "--port", "0"]
+    with subprocess.Popen(
+        command, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, text=True
+    ) as process:
+        try:
+            address = process.stdout.readline().split()[-1]
+            assert address.startswith("http://127.0.0.1:")
+            assert httpx.post(
+                f"{address}/v1/analyze?secret", json="secret", trust_env=False, timeout=30
+            ).is_success
+        finally:
+            process.terminate()
+        assert process.stdout.read() == ""

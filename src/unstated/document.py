@@ -16,21 +16,21 @@ class Span(NamedTuple):
     end: int
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Sentence:
     start: int
     end: int
     lang: str
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Turn:
     start: int
     end: int
     speaker: str | None
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, slots=True)
 class Mention:
     """A span that a zero may stand for, with the probability that it does."""
 
@@ -40,7 +40,7 @@ class Mention:
     score: float
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Attention:
     """What a network looked at: each row's attention over the columns, and each side's weights.
 
@@ -57,7 +57,7 @@ class Attention:
     word_weights: list[float] = field(default_factory=list)
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Zero:
     """A dropped pronoun: where it belongs, what it would be, and what it refers to."""
 
@@ -75,7 +75,7 @@ class Zero:
     attention: Attention | None = field(default=None, repr=False)  # only with `explain=True`
 
 
-@dataclass(frozen=True, kw_only=True)
+@dataclass(frozen=True, kw_only=True, slots=True)
 class Relation:
     """How two neighbouring units connect. `arg1` is the one that comes first in the text."""
 

@@ -5,6 +5,8 @@ import pytest
 from builders import document, mention, relation, zero
 
 from unstated.formats import terminal
+from unstated.formats.json_values import dumps
+from unstated.formats.results import json_parts
 
 STORY = "小王去了超市。买了两瓶水。"
 FILLED = "小王去了超市。小王买了两瓶水。"
@@ -22,6 +24,13 @@ def test_the_readable_form_shows_what_is_unstated_and_no_control_characters():
         "     5 [因为] Contingency.Cause.Reason 0.80",
         "     5 [他→小王] needed subject 0.90, antecedent 0.90",
     ]
+
+
+def test_a_long_result_is_written_in_parts_that_make_its_json():
+    result = document("好" * 1200, map(zero, range(1200)), meta={"k": "\u2028"})
+    parts = list(json_parts(result, {"more": 1}))
+    assert max(map(len, parts)) < len("".join(parts)) / 2
+    assert "".join(parts) == dumps(result.to_dict() | {"more": 1}) + "\n"
 
 
 def test_text_from_an_option_and_from_standard_input(command):

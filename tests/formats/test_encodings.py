@@ -25,6 +25,7 @@ def read(tmp_path, content, name="a.txt", **options):
         *((TRADITIONAL, name) for name in ("big5", "gb18030")),
         *((WESTERN, name) for name in ("cp1252", "utf-16-le", "utf-8")),
         ("plain\n" * 20_000 + SIMPLE, "gbk"),
+        ("plain " * 20_000 + SIMPLE, "gbk"),
         ("他的名字里有个𠮷字，很少见。", "gb18030"),
     ],
     ids=lambda value: value[:9],
@@ -66,6 +67,11 @@ def test_a_bad_byte_spoils_only_its_own_record(tmp_path):
         (2, True),
         (3, False),
     ]
+
+
+def test_a_bad_byte_in_a_document_is_named_with_its_line(tmp_path):
+    (record,) = read(tmp_path, "好的。\r\n".encode() * 20_000 + b"\xff")
+    assert (record.error.code, record.line) == ("bad_encoding", 20_001)
 
 
 def test_a_cut_gzip_file_gives_its_records_and_then_an_error(tmp_path):

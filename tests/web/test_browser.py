@@ -9,7 +9,7 @@ from playwright.sync_api import expect, sync_playwright
 
 from unstated.corpora import catalogue
 
-STORY = "😀小王去了超市。买了两瓶水。"
+STORY = "小王去了😀超市。买了两瓶水。"
 
 # The characters under the highlight, found from the screen and not from the viewer's offsets.
 LIT = """() => Array.from(document.querySelectorAll("[data-start]"), ({ firstChild: node }) => {
@@ -128,7 +128,7 @@ def test_paste_analyse_hover_correct_and_download(page, serve, tmp_path):
 
     gap.click()
     page.select_option("[name=antecedent]", "select")
-    drag(0, 6, 8)
+    drag(0, 6, 8)  # the emoji before it is two units
     expect(gap).to_have_text("她超市")
     page.click("#add")
     drag(8, 2, 2)

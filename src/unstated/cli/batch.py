@@ -42,7 +42,7 @@ class Batch:
             self._work, recalled, workers=self.analyzer._workers, ahead=self.ahead
         ):
             if self.journal:
-                self.journal.keep(outcome.record, outcome.result)
+                self.journal.keep(outcome)
             if isinstance(failure := outcome.result, Failure):
                 self.report(InputError(failure.message, source=failure.file, line=failure.line))
             else:

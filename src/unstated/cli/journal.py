@@ -8,12 +8,13 @@ itself is always written anew, which makes resuming the same for every format.
 import hashlib
 import json
 import sys
+from itertools import chain
 from pathlib import Path
 
 from unstated.cli.output import unwritable
-from unstated.document import Document, Failure
+from unstated.document import Document
 from unstated.errors import UnstatedError
-from unstated.formats import json_values
+from unstated.formats.outcomes import Outcome
 from unstated.formats.records import Record
 
 _HEADER = b"unstated journal, format 1\n"
@@ -59,12 +60,14 @@ class Journal:
         except ValueError:  # a failure, which is quick to find again
             return None
 
-    def keep(self, record: Record, result: Document | Failure) -> None:
+    def keep(self, outcome: Outcome) -> None:
         """Call it for each record in order. A recalled line is overwritten with itself."""
-        line = self._digest(record) + b"\t" + json_values.dumps(result.to_dict()).encode() + b"\n"
         try:
-            while line:
-                line = line[self._file.write(line) :]
+            for part in chain(
+                [self._digest(outcome.record) + b"\t"], map(str.encode, outcome.json_line())
+            ):
+                while part:
+                    part = part[self._file.write(part) :]
         except OSError as error:
             raise unwritable(self._output, error) from None
 

@@ -13,7 +13,7 @@ from unstated.cli.inputs import Inputs
 from unstated.cli.output import is_stream, write
 from unstated.document import Document, Failure
 from unstated.errors import InputError
-from unstated.formats import brat, corefud, json_values, rels_files, terminal
+from unstated.formats import brat, corefud, rels_files, terminal
 from unstated.formats.outcomes import Outcome
 from unstated.web import viewer
 
@@ -52,9 +52,7 @@ def write_results(
     format = format or _BY_INPUT.get(opening[0].record.format or "" if opening else "")
     outcomes = chain(opening, outcomes)
     if format == "jsonl":
-        chunks: Iterable[str] = (
-            json_values.dumps(outcome.to_dict()) + "\n" for outcome in outcomes
-        )
+        chunks: Iterable[str] = chain.from_iterable(map(Outcome.json_line, outcomes))
     elif format == "html":
         chunks = viewer.standalone(outcome.result for outcome in outcomes)
     elif format in _ANNOTATING:

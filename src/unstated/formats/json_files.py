@@ -23,7 +23,7 @@ def line_records(source: Source) -> Iterator[Record]:
 
 def rewritten_lines(source: Source, process: Process) -> Iterator[str]:
     for outcome in process(line_records(source)):
-        yield json_values.dumps(outcome.to_dict()) + "\n"
+        yield from outcome.json_line()
 
 
 def file_records(source: Source) -> Iterator[Record]:
@@ -32,7 +32,7 @@ def file_records(source: Source) -> Iterator[Record]:
 
 def rewritten_file(source: Source, process: Process) -> Iterator[str]:
     text = source.text(limits.JSON_FILE_CHARACTERS)
-    results = (json_values.dumps(outcome.to_dict()) for outcome in process(_records(source, text)))
+    results = ("".join(outcome.json_line())[:-1] for outcome in process(_records(source, text)))
     if not text.lstrip().startswith("["):
         return (f"{result}\n" for result in results)
     members = (f"{',' * bool(index)}\n{result}" for index, result in enumerate(results))

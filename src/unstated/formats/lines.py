@@ -1,14 +1,15 @@
 """Bytes as numbered lines of text, read lazily, with their line ends untouched."""
 
 import io
-from collections.abc import Iterator
-from itertools import chain, count
+from collections.abc import Callable, Iterator
+from itertools import chain
 from typing import NamedTuple
 
 from unstated import limits
 from unstated.errors import InputError
 from unstated.formats import encodings
 
+_ASCII = bytes(range(128)).decode()
 _HEAD_BYTES = 4096
 _SAMPLE_BYTES = 1 << 16
 
@@ -25,25 +26,27 @@ class Line(NamedTuple):
         return self.text
 
 
-def decoded_lines(stream: io.BufferedReader, encoding: str | None, name: str) -> Iterator[Line]:
-    """The first line keeps its byte order mark."""
+def decoded_lines(
+    stream: io.BufferedReader, encoding: str | None, name: str, in_bulk: Callable[[], bool]
+) -> Iterator[Line]:
+    """The first line keeps its byte order mark. While `in_bulk`, many lines come as one."""
     encoding = encoding or encodings.from_head(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES])
-    lines = _split(stream, encoding or "latin-1")
+    lines = _split(stream, encoding or "latin-1", in_bulk)
     if encoding:
         return (_checked(line, encoding) for line in lines)
     return _detected(lines, name, can_wait=stream.seekable())
 
 
-def _split(stream: io.BufferedReader, encoding: str) -> Iterator[Line]:
+def _split(stream: io.BufferedReader, encoding: str, in_bulk: Callable[[], bool]) -> Iterator[Line]:
     reader = io.TextIOWrapper(stream, encoding, "surrogateescape", newline="")
     number = 1
     try:
-        for number in count(1):
-            text = reader.readline(limits.RECORD_BYTES + 1)
-            if not text:
-                return
+        while text := reader.read(_SAMPLE_BYTES * in_bulk()) + reader.readline(
+            limits.RECORD_BYTES + 1
+        ):
             if len(text) <= limits.RECORD_BYTES:
                 yield Line(number, text)
+                number += _line_ends(text)
                 continue
             remedy = "split it into several"
             yield Line(
@@ -51,6 +54,7 @@ def _split(stream: io.BufferedReader, encoding: str) -> Iterator[Line]:
             )
             while text and text[-1] not in "\r\n":
                 text = reader.readline(_SAMPLE_BYTES)
+            number += 1
     except UnicodeError:
         raise encodings.EncodingError(f"not {encoding}; {encodings.REMEDY}", line=number) from None
     finally:
@@ -64,7 +68,7 @@ def _detected(lines: Iterator[Line], name: str, *, can_wait: bool) -> Iterator[L
         if line.text.isascii():
             yield line
             continue
-        sampled, sample = [line], bytearray(line.text[:_SAMPLE_BYTES], "latin-1")
+        sampled, sample = [line], bytearray(_from_first_high_byte(line.text), "latin-1")
         # A program that writes a line to our input may wait for the answer before the next.
         is_settled = not can_wait and "\ufffd" not in sample.decode("utf-8", "replace")
         while not is_settled and len(sample) < _SAMPLE_BYTES and (later := next(lines, None)):
@@ -76,7 +80,17 @@ def _detected(lines: Iterator[Line], name: str, *, can_wait: bool) -> Iterator[L
             yield _checked(Line(number, decoded, problem), encoding)
 
 
+def _from_first_high_byte(raw: str) -> str:
+    start = len(raw) - len(raw.lstrip(_ASCII))
+    return raw[start : start + _SAMPLE_BYTES]
+
+
 def _checked(line: Line, encoding: str) -> Line:
-    if not encodings.UNDECODED.search(line.text):
+    if not (bad := encodings.UNDECODED.search(line.text)):
         return line
-    return line._replace(problem=encodings.EncodingError(f"not {encoding}; {encodings.REMEDY}"))
+    problem = encodings.EncodingError(f"not {encoding}; {encodings.REMEDY}")
+    return Line(line.number + _line_ends(line.text[: bad.start()]), line.text, problem)
+
+
+def _line_ends(text: str) -> int:
+    return text.count("\n") + text.count("\r") - text.count("\r\n")

@@ -2,10 +2,11 @@
 
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
-from typing import Any
 
 from unstated.document import Document, Failure
+from unstated.formats.json_values import dumps
 from unstated.formats.records import Record
+from unstated.formats.results import json_parts
 from unstated.rewriting import Rewrite
 
 
@@ -15,8 +16,10 @@ class Outcome:
     result: Document | Failure
     rewrite: Rewrite | None = None
 
-    def to_dict(self) -> dict[str, Any]:
-        return self.result.to_dict() | (self.rewrite.to_dict() if self.rewrite else {})
+    def json_line(self) -> Iterator[str]:
+        if isinstance(self.result, Failure):
+            return iter([dumps(self.result.to_dict()) + "\n"])
+        return json_parts(self.result, self.rewrite.to_dict() if self.rewrite else {})
 
 
 # Gives one outcome for each record, in order.

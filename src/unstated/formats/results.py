@@ -1,8 +1,8 @@
 """Documents to and from plain JSON values."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from copy import deepcopy
-from dataclasses import fields
+from dataclasses import fields, replace
 from typing import Any, TypeVar
 
 from unstated.document import (
@@ -17,6 +17,9 @@ from unstated.document import (
     Zero,
 )
 from unstated.errors import InputError
+from unstated.formats.json_values import dumps
+
+_ITEMS_AT_ONCE = 500
 
 _Part = TypeVar("_Part", Sentence, Turn, Mention, Zero, Relation, Attention)
 
@@ -41,6 +44,21 @@ def to_dict(document: Document) -> dict[str, Any]:
     return data
 
 
+def json_parts(document: Document, more: Mapping[str, Any]) -> Iterator[str]:
+    """`to_dict` and `more` as a line of JSON, in parts, since a novel's would fill the memory."""
+    lists = {name: getattr(document, name) for name in ("sentences", "zeros", "relations")}
+    if sum(map(len, lists.values())) <= _ITEMS_AT_ONCE:
+        yield dumps(to_dict(document) | dict(more)) + "\n"
+        return
+    shell = to_dict(replace(document, sentences=[], zeros=[], relations=[])) | dict(more)
+    for index, (key, value) in enumerate(shell.items()):
+        yield f'{", " if index else "{"}"{key}": {"[" if key in lists else dumps(value)}'
+        for at in range(0, len(lists.get(key, ())), _ITEMS_AT_ONCE):
+            yield ", " * bool(at) + dumps(_plain(lists[key][at : at + _ITEMS_AT_ONCE]))[1:-1]
+        yield "]" * (key in lists)
+    yield "}\n"
+
+
 def _plain(value: Any) -> Any:
     if isinstance(value, str | int | float | None):
         return value
@@ -48,7 +66,8 @@ def _plain(value: Any) -> Any:
         return [_plain(item) for item in value]
     if isinstance(value, dict):
         return dict(value)
-    return {key: _plain(part) for key, part in vars(value).items() if part or key != "attention"}
+    parts = ((key, getattr(value, key)) for key in value.__slots__)
+    return {key: _plain(part) for key, part in parts if part or key != "attention"}
 
 
 def from_dict(data: Mapping[str, Any]) -> Document:

@@ -31,11 +31,12 @@ class Source:
         self.column = column
         self.has_bom = False
         self._encoding = encoding
+        self._in_bulk = False
 
     @cached_property
     def lines(self) -> Iterator[Line]:
         """They can be read once."""
-        lines = decoded_lines(self.stream, self._encoding, self.name)
+        lines = decoded_lines(self.stream, self._encoding, self.name, lambda: self._in_bulk)
         if (first := next(lines, None)) is None:
             return lines
         self.has_bom = first.text.startswith("\ufeff")
@@ -48,12 +49,13 @@ class Source:
         return opening
 
     def text(self, limit: int = limits.DOCUMENT_CHARACTERS) -> str:
-        whole, size = io.StringIO(newline=""), 0
+        self._in_bulk, parts, size = True, [], 0
         for line in self.lines:
-            size += whole.write(line.checked())
+            parts.append(line.checked())
+            size += len(line.text)
             if size > limit:
                 raise limits.too_large("the file", limit, "characters", "split it into several")
-        return whole.getvalue()
+        return "".join(parts)
 
 
 def display_name(name: str) -> str:

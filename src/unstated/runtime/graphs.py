@@ -18,6 +18,7 @@ class Graph:
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = threads or 0
         options.log_severity_level = _ERRORS_ONLY
+        options.enable_mem_pattern = False  # it would keep a plan for every shape that it meets
         # The graphs take turns, and an idle one's spinning threads would slow the next.
         options.add_session_config_entry("session.force_spinning_stop", "1")
         try:

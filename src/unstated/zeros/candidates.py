@@ -63,10 +63,9 @@ def all_spans(frame: Frame) -> Indices:
 
 def well_formed(text: str, tokens: Tokens, spans: Indices) -> Mask:
     """[spans]: whether its quotes and brackets pair up, and no emoji or bullet is at its edge."""
-    marks = [
-        text[token["start"]] if token["kind"] == Kind.MARK and token["opens_piece"] else ""
-        for token in tokens
-    ]
+    is_mark = (tokens["kind"] == Kind.MARK) & tokens["opens_piece"]
+    marks = np.full(len(tokens), "")
+    marks[is_mark] = [text[start] for start in tokens["start"][is_mark]]
     opens, closes, quotes, suffixes = (np.isin(marks, list(kind)) for kind in _EDGE_MARKS)
     depth, quoted = np.cumsum(opens.astype(int) - closes), np.cumsum(quotes)
     is_word, (first, last) = tokens["kind"] == Kind.WORD, spans.T

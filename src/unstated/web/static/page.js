@@ -92,7 +92,7 @@ document.addEventListener("unstated:card", ({ detail: { view, item, card } }) =>
     const items = result[list].flatMap((old, at) => (at !== index ? old : fields ? { ...old, ...fields } : []));
     attempt(() => show({ ...result, [list]: items }));
   };
-  card.append(editorFor(result, item, change, pick));
+  card.querySelector("details").before(editorFor(result, item, change, pick));
 });
 
 byId("result").addEventListener("pointerup", (event) => {

@@ -1,6 +1,6 @@
 // Brings each rendered result to life. Hover or focus opens a card, and a click or Enter pins it.
 
-const HOVER_GRACE_MS = 200; // time to move the pointer from a mark to its card
+const HOVER_GRACE_MS = 300; // time to move the pointer from a mark to its card
 
 function close(view) {
   view.card?.remove();
@@ -21,10 +21,13 @@ function open(view, mark) {
   view.root.append(card);
   view.root.dispatchEvent(new CustomEvent("unstated:card", { bubbles: true, detail: { view, item, card } }));
   const [box, frame] = [mark.getBoundingClientRect(), view.root.getBoundingClientRect()];
+  // A card should not hide the argument that it is about, unless that runs on for long.
+  const end = item.arg2 ? rangeOf(view, ...item.arg2).getBoundingClientRect().bottom : 0;
+  const top = end > box.bottom && end - box.bottom < 5 * box.height ? end : box.bottom;
   const place = () => {
     const left = Math.min(box.left - frame.left, frame.width - card.offsetWidth - 8);
     card.style.left = `${Math.max(left, 0)}px`;
-    card.style.top = `${box.bottom - frame.top + 8}px`;
+    card.style.top = `${top - frame.top + 8}px`;
   };
   place();
   new ResizeObserver(place).observe(card);
@@ -52,7 +55,7 @@ function listen(view, text) {
     open(view, mark);
     view.isPinned = true;
     const isFromKeyboard = event.detail === 0;
-    if (isFromKeyboard) view.card.querySelector("summary").focus();
+    if (isFromKeyboard) view.card.querySelector("select, summary").focus();
   });
   view.root.addEventListener("keydown", (event) => {
     if (event.key !== "Escape") return;

@@ -22,7 +22,7 @@ class Settings(BaseSettings):
     similarity_weight: NonNegativeFloat = 0.5
 
     # Not given in the paper; docs/han-pl.md says where each comes from.
-    content_attention: Literal["printed", "contextual"] = "contextual"
+    content_attention: Literal["printed", "contextual"] = "printed"
     hidden_size: PositiveInt = 512
     batch_size: PositiveInt = 16
     epochs: PositiveInt = 20
@@ -35,5 +35,5 @@ class Settings(BaseSettings):
 
 
 # What a CPU can do for all rows and seeds. So few steps need a higher learning rate.
-OPEN_DATA = {"learning_rate": 5e-4, "epochs": 3, "most_candidates": 8}
+OPEN_DATA = {"learning_rate": 5e-4, "epochs": 2, "most_candidates": 6}
 QUICK = {"epochs": 1, "most_zeros": 400, "most_scored": 150}

@@ -22,7 +22,7 @@ class Settings(BaseSettings):
     lambda_m: NonNegativeFloat = 1e-4
     lambda_o: NonNegativeFloat = 1e-4
     hidden_size: PositiveInt = 50
-    k_max: PositiveInt = 50
+    k_max: PositiveInt = 10
     decay: NonNegativeFloat = 0.05  # the rate is divided by 1 + decay x epoch
     epochs: PositiveInt = 100
 
@@ -33,6 +33,14 @@ class Settings(BaseSettings):
     most_pairs: PositiveInt | None = None  # for training
 
 
-# GDTB has a quarter of the PDTB's pairs, and so too few steps for the paper's learning rate.
-OPEN_DATA = {"learning_rate": 1.0, "epochs": 12}
-QUICK = {"epochs": 2, "most_pairs": 600}
+# GDTB has a quarter of the PDTB's pairs. Plain gradient descent is too slow on it at the paper's
+# rate and unsteady at a higher one. Adam's steps are larger, and so must the L1 term be.
+OPEN_DATA = {
+    "optimiser": "adam",
+    "learning_rate": 0.003,
+    "decay": 0,
+    "lambda_m": 0.25,
+    "epochs": 10,
+    "binary_seeds": 1,
+}
+QUICK = {"epochs": 1, "most_pairs": 600}

@@ -58,8 +58,8 @@ def _to_pairs(classifier: Classifier, name: str) -> Iterator[Result]:
                 record.error.message if record.error else 'give records with "arg1" and "arg2"'
             )
             raise InputError(problem, source=record.source, line=record.line)
-        pair = Pair("", *(record.text[slice(*span)] for span in record.pair))
-        (row,) = classifier.probabilities([pair]).tolist()
+        first, second = (record.text[slice(*span)] for span in record.pair)
+        (row,) = classifier.probabilities([Pair("", first, second)]).tolist()
         senses = {sense: round(p, 4) for sense, p in zip(classifier.classes, row, strict=True)}
         yield {"id": record.id, "sense": classifier.classes[row.index(max(row))], "senses": senses}
 

@@ -31,6 +31,6 @@ class BaseSettings(BaseModel):
     def described(self) -> str:
         def shown(name: str, value: object) -> str:
             default = type(self).model_fields[name].default
-            return f"`{name}={value}`" + f" (default {default})" * (value != default)
+            return f"`{name}={value}`" + f" (default {default})" * bool(value != default)
 
         return ", ".join(shown(name, value) for name, value in self)

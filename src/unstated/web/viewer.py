@@ -86,7 +86,9 @@ def view(document: Document) -> str:
 
 
 def _failure(failure: Failure) -> str:
-    place = ", ".join(filter(None, [failure.file, failure.line and f"line {failure.line}"]))
+    place = ", ".join(
+        filter(None, [failure.file, f"line {failure.line}" if failure.line else None])
+    )
     return f'<section class="unstated u-failure">{_text(f"{place}: {failure.message}")}</section>\n'
 
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from concurrent.futures import CancelledError, ThreadPoolExecutor
 from threading import Event
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from unstated.concurrency import Checkpoint
 from unstated.errors import UnstatedError
@@ -42,8 +42,9 @@ class Workers:
         self._places -= 1
         done = asyncio.wrap_future(self._pool.submit(work, checkpoint))
         gone = asyncio.ensure_future(left())
+        either: list[asyncio.Future[Any]] = [done, gone]
         try:
-            await asyncio.wait([done, gone], return_when=asyncio.FIRST_COMPLETED)
+            await asyncio.wait(either, return_when=asyncio.FIRST_COMPLETED)
             if not done.done():
                 raise AbandonedError("the client has gone")
             return done.result()

@@ -42,12 +42,8 @@ class Experiment:
             most = settings.most_zeros if split == "train" else settings.most_scored
             items[split] = Random(0).sample(whole, most) if most and most < len(whole) else whole
         # A word that training never sees keeps the vector that it starts with.
-        sentences = {
-            part.sentence
-            for split in SPLITS
-            for item in items[split]
-            for part in (item, *item.candidates)
-        }
+        every = [item for its_items in items.values() for item in its_items]
+        sentences = {i.sentence for i in every} | {c.sentence for i in every for c in i.candidates}
         words = (word for sentence in sentences for word in sentence)
         vectors = load_vectors(words, settings.vector_size, request.vectors, request.encoder)
         return cls(request, settings, corpus, items, vectors)

@@ -49,6 +49,8 @@ class Analyzer:
         threshold: float | None = None,
     ) -> Document:
         """Analyse a text or a record. With `gaps`, the zeros are exactly those offsets."""
+        if gaps is not None and isinstance(text, Record):
+            raise InputError('a file\'s record takes no gaps; write "gaps" in the file')
         if gaps is not None:
             text = {**(text if isinstance(text, Mapping) else {"text": text}), "gaps": list(gaps)}
         return self._analyze(text, self._options(lang, threshold))

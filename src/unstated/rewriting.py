@@ -10,6 +10,7 @@ from typing import Any
 from unstated.document import Document, Relation, Turn, Zero
 from unstated.errors import InputError
 from unstated.text.script import HAN, simplified
+from unstated.text.sentences import after_list_mark
 
 _CONNECTIVE_THRESHOLD = 0.5
 _GENDER_ODDS = 4
@@ -113,7 +114,7 @@ def _would_fuse(left: str, right: str) -> bool:
 
 
 def _connectives(document: Document) -> Iterator[Edit]:
-    sentence_starts = {sentence.start for sentence in document.sentences}
+    sentence_starts = {after_list_mark(document.text, s.start, s.end) for s in document.sentences}
     for relation in document.relations:
         is_sure = relation.score >= _CONNECTIVE_THRESHOLD
         if relation.type == "implicit" and relation.connective and is_sure:

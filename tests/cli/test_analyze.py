@@ -106,3 +106,21 @@ def test_the_input_is_never_replaced(command, tmp_path, verb):
     (tmp_path / "link.txt").symlink_to("a.txt")
     assert command(verb, tmp_path / "a.txt", "-o", tmp_path / "link.txt").status == 1
     assert (tmp_path / "a.txt").read_text(encoding="utf-8") == STORY
+
+
+def test_missing_files_give_error_records_and_spare_the_earlier_output(command, tmp_path):
+    missing = [tmp_path / "a.jsonl", tmp_path / "b.jsonl"]
+    assert [result["id"] for result in results(command("analyze", *missing))] == [
+        *map(str, missing)
+    ]
+    (tmp_path / "out").write_text("earlier")
+    assert command("analyze", *missing, "-o", tmp_path / "out").status == 1
+    assert (tmp_path / "out").read_text() == "earlier"
+
+
+@pytest.mark.parametrize(("verb", "output"), [("analyze", "out.jsonl"), ("rewrite", "out")])
+def test_an_output_inside_the_input_folder_is_not_read_back(command, tmp_path, verb, output):
+    (tmp_path / "a.txt").write_text("It rained.")
+    for _ in range(2):
+        assert command(verb, tmp_path, "-o", tmp_path / output).status == 0
+    assert sum(p.read_text().count("It rained.") for p in tmp_path.rglob("*") if p.is_file()) == 2

@@ -20,6 +20,13 @@ def test_a_result_is_a_labelled_record(analyzer, tmp_path):
     assert (zero.offset, zero.pronoun, zero.antecedents) == (8, result.zeros[0].pronoun, ((0, 2),))
 
 
+def test_a_mostly_english_result_with_a_zero_is_read(tmp_path):
+    (example,) = read(
+        tmp_path, {"lang": "en", "text": "He came home. 走了。", "zeros": [{"offset": 14}]}
+    )
+    assert (example.lang, len(example.zeros)) == ("zh", 1)
+
+
 @pytest.mark.parametrize(
     ("labels", "problem"),
     [

@@ -26,6 +26,8 @@ def read(tmp_path, content, name="a.txt", **options):
         *((WESTERN, name) for name in ("cp1252", "utf-16-le", "utf-8")),
         ("plain\n" * 20_000 + SIMPLE, "gbk"),
         ("plain " * 20_000 + SIMPLE, "gbk"),
+        *((text, "gbk") for text in ("为什么没钱", "一直没去学校。", "小王为什么没去学校")),
+        *((text, "utf-8") for text in ("α and β", "Матч", "5 µΩ", "Łódź")),
         ("他的名字里有个𠮷字，很少见。", "gb18030"),
     ],
     ids=lambda value: value[:9],

@@ -50,6 +50,11 @@ def test_a_bad_line_is_an_error_in_its_place(tmp_path, line, code):
     assert (bad.error.code, bad.line, good.text, good.line) == (code, 2, "b\u2028c", 3)
 
 
+def test_a_refused_member_of_an_array_costs_no_other(tmp_path):
+    bad, good = read(tmp_path, "a.json", '[{"text": "a", "text": "b"}, "c"]')
+    assert (bad.error.code, good.text) == ("bad_json", "c")
+
+
 def test_output_stays_one_line_of_utf8():
     value = "好\u2028\x85\ud800"
     (line,) = json_values.dumps(value).encode().decode().splitlines()

@@ -106,6 +106,27 @@ def test_cues_without_stops_are_sentences():
     assert subtitle_prose(cues).text == "你好\n\n吃了吗"
 
 
-def test_a_line_outside_any_cue_is_an_error():
-    with pytest.raises(InputError, match="line 14: this line is in no cue"):
-        subtitle_prose(SRT + "\n丢了\n")
+@pytest.mark.parametrize("blank", ["", " "])
+def test_a_stray_blank_line_loses_no_text(blank):
+    text = f"00:01.000 --> 00:02.000\n{blank}\nthe<00:00:00.400><c> match</c>\n{blank}\nended\n\x1a"
+    assert subtitle_prose(text).text == "the match ended"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"), [("丢了\n\n" + SRT, 1), (SRT.replace("2,000 -->", "2,000 ->"), 6)]
+)
+def test_a_line_outside_any_cue_is_an_error(text, line):
+    with pytest.raises(InputError, match=f"line {line}: this is in no cue"):
+        subtitle_prose(text)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "---\n# note\n\ntitle: 好\n---\n",
+        "<div>\n<pre>好</pre><a href=x>好</a>\n</div>",
+        "$$\n好\n\n好\n$$",
+    ],
+)
+def test_front_matter_html_and_mathematics_are_no_prose(text):
+    assert "好" not in markdown_prose(text).text

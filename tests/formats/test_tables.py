@@ -51,6 +51,17 @@ def test_a_missing_column_names_the_ones_there_are(table):
     assert "no column 'text' (it has 'a', 'b')" in record.error.message
 
 
+def test_a_cell_that_says_text_is_no_header(table):
+    (record,) = unstated.read(table("id,type,content\n1,text,好\n2,image,图"))
+    assert "it has 'id', 'type', 'content'" in record.error.message
+
+
+def test_a_txt_file_is_a_table_when_it_has_the_column(table):
+    assert [r.text for r in unstated.read(table("n\tBody\n1\t好", "a.txt"), column="body")] == [
+        "好"
+    ]
+
+
 def test_a_bad_row_costs_no_other(table):
     records = unstated.read(table('text,n\na,b,c\n"open,1\nfine,2\n'))
     assert [(r.line, r.error is None) for r in records] == [(2, False), (3, False), (4, True)]

@@ -34,6 +34,9 @@ class Hub(BaseHTTPRequestHandler):
                 for line in map(json.loads, body.splitlines())
                 if line["key"] == "file"
             ]
+            for line in map(json.loads, body.splitlines()):
+                if line["key"] == "deletedFile":
+                    del files[line["value"]["path"]]
             files |= {file["path"]: base64.b64decode(file["content"]) for file in added}
             self.answer(
                 {
@@ -111,6 +114,7 @@ def test_a_model_is_saved_to_a_repository_and_loaded_from_it(hub, tmp_path, anal
             command, env=environment | {"HF_TOKEN": "test"}, cwd=tmp_path, text=True
         )
 
+    hub.files["zh/config.json"] = b"stale"
     name = run("push", "model", "me/model").strip()
     result = run("analyze", "--model", name, "--text", "It rained. We left.", "--format", "jsonl")
     assert json.loads(result) == analyzer("It rained. We left.").to_dict()

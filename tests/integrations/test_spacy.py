@@ -1,7 +1,10 @@
+import pickle
+
 import pytest
 import spacy
 from builders import document, zero
 from spacy.tokens import DocBin
+from spacy.tokens.underscore import Underscore
 
 from unstated import InputError
 from unstated.integrations.spacy import _annotated
@@ -23,6 +26,11 @@ def test_call_pipe_and_processes_give_the_librarys_results(nlp, analyzer):
     assert [doc._.unstated for doc in nlp.pipe(TEXTS, n_process=2, batch_size=1)] == expected
     doc = nlp(TEXTS[0])
     assert [span.text for span in doc.spans["unstated"]] == ["小王"]
+
+
+def test_all_that_a_spawned_worker_needs_can_be_pickled(nlp):
+    component, _ = pickle.loads(pickle.dumps((nlp.get_pipe("unstated"), Underscore.get_state())))
+    assert component(nlp.make_doc(TEXTS[0]))._.zeros == nlp(TEXTS[0])._.zeros
 
 
 def test_two_zeros_at_one_offset_survive_docbin_and_disk(nlp, tmp_path):

@@ -80,6 +80,10 @@ def test_traditional_text_gets_traditional_words(analyzer):
     "unit",
     [
         "iPhone15",
+        "$3.50",
+        "50%",
+        "1/2",
+        "https://a.org/wiki/北京_大学/1",
         "1,234.56",
         "https://example.com/wiki/北京?q=1",
         "👨‍👩‍👧",
@@ -93,6 +97,23 @@ def test_no_gap_falls_inside_a_unit(analyzer, unit):
     offsets = {zero.offset for zero in analyzer(f"看了{unit}，很好。", "zh", threshold=0).zeros}
     assert 2 in offsets
     assert not offsets & set(range(3, 2 + len(unit)))
+
+
+@pytest.mark.parametrize("mark", ["- ", "（2）", "2. ", "二、"])
+def test_nothing_is_put_before_or_into_a_list_mark(analyzer, mark):
+    document = analyzer(f"小王去了超市。\n{mark}买了两瓶水。")
+    assert f"\n{mark}" in document.rewrite(connectives=True, threshold=0).text
+    assert document.zeros[0].offset == document.text.index("买")
+
+
+def test_short_sentences_and_terms_get_their_language(analyzer):
+    assert [s.lang for s in analyzer("他来了。It rained. 他走了。iPhone X").sentences] == [
+        "zh",
+        "en",
+        "zh",
+        "zh",
+    ]
+    assert analyzer("他用C++和Node.js写了a/b test。").lang == "zh"
 
 
 def test_mixed_text_goes_sentence_by_sentence(analyzer, caplog):
@@ -124,6 +145,11 @@ def test_another_language_is_refused(analyzer, text):
         "Ludwig van Beethoven died.",
         "A naïve café owner left.",
         "Rio de Janeiro",
+        "El Niño hit Los Angeles again.",
+        "Smith et al. studied de novo mutations.",
+        "Dan drove a van.",
+        "好耶ヽ(✿ﾟ▽ﾟ)ノ",
+        "她叫さくら。",
         "奈雪の茶很好喝。",
     ],
 )

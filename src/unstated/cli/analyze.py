@@ -42,7 +42,7 @@ def analyze(
     from unstated.cli.results import default_format, write_results
     from unstated.formats.reading import Reader
 
-    inputs = Inputs.gather(files, text, Reader(input_format, encoding, column))
+    inputs = Inputs.gather(files, text, Reader(input_format, encoding, column), output)
     chosen = format or default_format(output)
     analyzer = Analyzer(
         model, threads=threads, threshold=threshold, explain=explain or chosen == "html"

@@ -8,16 +8,12 @@ from pathlib import Path
 import typer
 
 from unstated.cli.inputs import Inputs
-from unstated.cli.output import is_stream, write
+from unstated.cli.output import NothingReadError, is_stream, write
 from unstated.errors import InputError
 from unstated.formats.outcomes import Outcome, Process
-from unstated.formats.reading import FORMATS
+from unstated.formats.reading import FORMATS, format_by_name
 from unstated.formats.records import Record
 from unstated.formats.sources import Source, display_name, opened
-
-
-class _ReportedError(Exception):
-    """A file's one document failed, which has been said already."""
 
 
 def write_copies(
@@ -34,7 +30,7 @@ def write_copies(
     def or_nothing(records: Iterable[Record]) -> Iterator[Outcome]:
         for outcome in process(records):
             if outcome.rewrite is None and outcome.record.line is None:
-                raise _ReportedError
+                raise NothingReadError
             yield outcome
 
     for name, target in _targets(inputs, output).items():
@@ -45,6 +41,12 @@ def write_copies(
                     raise typer.BadParameter(
                         "a workbook cannot be shown; give -o or --format jsonl"
                     )
+                if (
+                    target
+                    and (format_by_name(target.name) == "xlsx") != (kind == "xlsx")
+                    and target.suffix
+                ):
+                    raise typer.BadParameter(f"the output is {kind}, as the input is; name it so")
                 if as_text and kind in ("json", "jsonl"):
                     write(_texts(source, kind, process), target)
                 else:
@@ -55,7 +57,7 @@ def write_copies(
         except InputError as error:
             error.source = display_name(name)
             report(error)
-        except _ReportedError:
+        except NothingReadError:
             continue
 
 

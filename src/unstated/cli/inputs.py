@@ -23,7 +23,9 @@ class Inputs:
     is_many: bool
 
     @classmethod
-    def gather(cls, names: list[str] | None, text: str | None, reader: Reader) -> "Inputs":
+    def gather(
+        cls, names: list[str] | None, text: str | None, reader: Reader, output: Path | None
+    ) -> "Inputs":
         if text is not None:
             if names:
                 raise typer.BadParameter("give files or --text, not both")
@@ -36,6 +38,8 @@ class Inputs:
             if name != STANDARD_INPUT and not Path(name).exists() and len(names) == 1:
                 raise InputError("there is no such file; check the path", source=name)
             for file in reader.files(name):
+                if file != name and output and _is_earlier_output(Path(file), Path(name), output):
+                    continue
                 files[file] = (
                     Path(Path(name).name) if file == name else Path(file).relative_to(name)
                 )
@@ -54,7 +58,12 @@ class Inputs:
 
     @cached_property
     def _identities(self) -> set[tuple[int, int] | None]:
-        return {_identity(Path(name)) for name in self.files}
+        return {_identity(Path("/dev/stdin" if n == STANDARD_INPUT else n)) for n in self.files}
+
+    @property
+    def formats(self) -> set[str | None]:
+        """As far as their names tell."""
+        return {self.reader.format or format_by_name(name) for name in self.files}
 
     @property
     def is_interactive(self) -> bool:
@@ -76,6 +85,15 @@ class Inputs:
             else:
                 return None
         return total
+
+
+def _is_earlier_output(file: Path, folder: Path, output: Path) -> bool:
+    """An output may lie in the input folder, and a second run must not read it."""
+    file, folder, output = file.resolve(), folder.resolve(), output.resolve()
+    if file != output:
+        return folder in output.parents and output in file.parents
+    with file.open("rb") as content:
+        return content.read(10) == b'{"format":'
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -12,6 +12,10 @@ from typing import IO
 from unstated.errors import UnstatedError
 
 
+class NothingReadError(Exception):
+    """Stops a write, and keeps what was there. Its cause has been reported already."""
+
+
 def write(chunks: Iterable[str | bytes], path: Path | None) -> None:
     """To standard output if there is no path. Text is written as UTF-8."""
     if is_stream(path):

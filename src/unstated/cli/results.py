@@ -4,14 +4,15 @@ import os
 import re
 import sys
 from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from itertools import chain, count, islice
 from pathlib import Path
 
 import typer
 
 from unstated.cli.inputs import Inputs
-from unstated.cli.output import is_stream, write
-from unstated.document import Document, Failure
+from unstated.cli.output import NothingReadError, is_stream, write
+from unstated.document import Document
 from unstated.errors import InputError
 from unstated.formats import brat, corefud, rels_files, terminal
 from unstated.formats.outcomes import Outcome
@@ -20,6 +21,7 @@ from unstated.web import viewer
 _BY_SUFFIX = {
     ".txt": "text",
     ".jsonl": "jsonl",
+    ".json": "jsonl",
     ".ndjson": "jsonl",
     ".html": "html",
     ".htm": "html",
@@ -39,18 +41,19 @@ def write_results(
 ) -> None:
     """With no `format`, the kind of the input decides."""
     if format == "brat":
-        return _write_brat(outcomes, output, inputs)
+        _write_brat(outcomes, output, inputs)
+        return
     if output:
         inputs.protect_from([output])
         if output.is_dir():
             raise InputError("this is a folder; give -o the name of a file", source=str(output))
     opening = list(islice(outcomes, 1))
-    if output and opening and isinstance(opening[0].result, Failure):
-        opening += islice(outcomes, 1)
-        if len(opening) == 1 and output.is_file():
-            return None  # an unreadable input must not cost the earlier output
-    format = format or _BY_INPUT.get(opening[0].record.format or "" if opening else "")
+    kinds = inputs.formats - {None} or {outcome.record.format for outcome in opening}
+    usual = {_BY_INPUT.get(kind or "") for kind in kinds}
+    format = format or (usual.pop() if len(usual) == 1 else "jsonl" if "jsonl" in usual else None)
     outcomes = chain(opening, outcomes)
+    if output and output.is_file():
+        outcomes = _unless_all_unreadable(outcomes)
     if format == "jsonl":
         chunks: Iterable[str] = chain.from_iterable(map(Outcome.json_line, outcomes))
     elif format == "html":
@@ -59,7 +62,19 @@ def write_results(
         chunks = _ANNOTATING[format](_only_from(format, outcomes))
     else:
         chunks = _as_text(outcomes, inputs.is_many, colour=output is None and _wants_colour())
-    return write(chunks, output)
+    with suppress(NothingReadError):
+        write(chunks, output)
+
+
+def _unless_all_unreadable(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:
+    """Inputs that cannot be read must not cost the earlier output."""
+    readable: set[bool] = set()
+    for outcome in outcomes:
+        is_a_record = outcome.record.format and outcome.record.line  # as against a whole file
+        readable.add(bool(is_a_record) or isinstance(outcome.result, Document))
+        yield outcome
+    if readable == {False}:
+        raise NothingReadError
 
 
 def _only_from(format: str, outcomes: Iterable[Outcome]) -> Iterator[Outcome]:

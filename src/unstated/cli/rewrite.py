@@ -55,7 +55,7 @@ def rewrite(
     from unstated.document import Document
     from unstated.formats.reading import Reader
 
-    inputs = Inputs.gather(files, text, Reader(input_format, encoding, column))
+    inputs = Inputs.gather(files, text, Reader(input_format, encoding, column), output)
     with running(Analyzer(model, threads=threads), inputs, lang, output, resume=resume) as batch:
 
         def process(records: Iterable["Record"]) -> Iterator["Outcome"]:
@@ -67,9 +67,16 @@ def rewrite(
                     outcome = replace(outcome, rewrite=rewritten)
                 yield outcome
 
-        if (format or default_format(output)) == "jsonl":
+        keeps_json = format is None and inputs.formats == {"json"} and str(output).endswith(".json")
+        if (format or default_format(output)) == "jsonl" and not keeps_json:
             write_results(process(inputs.records()), "jsonl", output, inputs)
         elif text is not None:
             write_results(process(inputs.records()), "text", output, inputs)
         else:
-            write_copies(inputs, process, output, batch.report, as_text=format == "text")
+            write_copies(
+                inputs,
+                process,
+                output,
+                batch.report,
+                as_text=(format or default_format(output)) == "text",
+            )

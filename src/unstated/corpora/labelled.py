@@ -18,7 +18,7 @@ from unstated.document import Span
 from unstated.errors import CorpusError, InputError
 from unstated.formats.records import parse_record
 from unstated.text.language import main_language
-from unstated.text.script import simplified
+from unstated.text.script import HAN, simplified
 
 LABELLED_FORMAT = 1
 
@@ -118,11 +118,13 @@ def _example(record: Any, default_id: str, resolve: Resolver) -> Example:
         example = _outside_text(labels.source, resolve)
     else:
         example = _own_text(record, default_id, labels.genre)
+    if labels.zeros and re.search(f"[{HAN}]", example.text):
+        example = replace(example, lang="zh")  # a mixed text teaches the model that has zeros
     if labels.zeros is not None and example.lang == "zh":
         zeros = sorted((_zero(z, example.text) for z in labels.zeros), key=lambda z: z.offset)
         example = _with_zeros(example, zeros, labels.coverage)
     elif labels.zeros:
-        raise InputError('only Chinese has zeros; remove them or set "lang" to "zh"')
+        raise InputError("only Chinese has zeros; remove them")
     if example.is_pair and len(labels.relations or []) != 1:
         raise InputError(f"a pair has exactly one relation; {_REMEDY}")
     if labels.relations is not None:

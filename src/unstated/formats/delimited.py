@@ -88,7 +88,7 @@ def rewritten(source: Source, process: Process) -> Iterator[str]:
     yield "\ufeff" * source.has_bom  # by which Excel knows UTF-8
     for row, record in rows:
         text = tables.new_cell(next(outcomes)) if record else None
-        if row.problem and row.problem.code != "bad_input":
+        if isinstance(row.problem, limits.TooLargeError):
             raise row.problem  # the row cannot be copied, and must not be lost
         yield row.raw if text is None else table.with_cell(row, tables.defused(text))
 

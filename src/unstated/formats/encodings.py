@@ -7,6 +7,7 @@ enough to ask which reading gives characters that people commonly write.
 import codecs
 import logging
 import re
+import unicodedata
 from collections.abc import Callable
 from functools import lru_cache
 
@@ -25,7 +26,7 @@ _MARKS = {
     codecs.BOM_UTF16_LE: "utf-16-le",
     codecs.BOM_UTF16_BE: "utf-16-be",
 }
-_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "utf-8-sig": "utf-8"}
+_SUPERSETS = {"gb2312": "gb18030", "gbk": "gb18030", "big5": "cp950", "utf-8-sig": "utf-8"}
 _NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _NOT_ASCII = re.compile("[^\x00-\x7f]+")
@@ -69,7 +70,7 @@ def from_head(head: bytes) -> str | None:
 def from_sample(sample: bytes, name: str) -> str | None:
     """The encoding of lines that hold more than ASCII, or None if no reading is plausible."""
     as_utf8 = sample.decode("utf-8", "surrogateescape")
-    if 4 * len(UNDECODED.findall(as_utf8)) <= sum(map(len, _NOT_ASCII.findall(as_utf8))):
+    if _is_utf8(as_utf8):
         return "utf-8"
     if re.fullmatch(
         "[가-힣]{10,}", "".join(_NOT_ASCII.findall(sample.decode("euc-kr", "replace")))
@@ -90,6 +91,19 @@ def from_sample(sample: bytes, name: str) -> str | None:
             rivals[0],
         )
     return best
+
+
+def _is_utf8(text: str) -> bool:
+    """A few words of GBK can pass for UTF-8, but then spell a jumble of alphabets: Ϊʲôû."""
+    runs = _NOT_ASCII.findall(text)
+    if bad := len(UNDECODED.findall(text)):
+        return (
+            sum(c in _WESTERN or "\u0800" <= c < "\ud800" for run in runs for c in run) >= 3 * bad
+        )
+    if any(character >= "\u0800" for run in runs for character in run):
+        return True
+    alphabets = ({unicodedata.name(c, "?").split()[0] for c in run if c.isalpha()} for run in runs)
+    return all(len(names - {"MODIFIER", "MICRO"}) < 2 for names in alphabets)
 
 
 def _decoded(sample: bytes, encoding: str) -> str:

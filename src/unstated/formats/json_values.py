@@ -29,7 +29,10 @@ def loads(text: str) -> Any:
 
 
 def elements(text: str) -> Iterator[tuple[int, Any]]:
-    """The members of one array, or else values in a row, with the line that each starts on."""
+    """The members of one array, or else values in a row, with the line that each starts on.
+
+    A value that is refused gives its error in its place.
+    """
     position, counted, line = _skip(text, 0), 0, 1
     in_array = text.startswith("[", position)
     position = _skip(text, position + in_array)
@@ -39,7 +42,10 @@ def elements(text: str) -> Iterator[tuple[int, Any]]:
             value, position = _decode(text, position)
         except InputError as error:
             error.line = error.line or line
-            raise
+            try:  # if it is JSON all the same, the next value can be found
+                value, position = error, json.JSONDecoder().raw_decode(text, position)[1]
+            except (ValueError, RecursionError):
+                raise error from None
         yield line, value
         position = _skip(text, position)
         if in_array and not text.startswith(",", position):

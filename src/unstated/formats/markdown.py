@@ -12,7 +12,12 @@ from unstated.document import Span
 from unstated.text.prose import Prose
 from unstated.text.script import URL
 
-_FRONT_MATTER = re.compile(r"(---|\+\+\+)[ \t]*\n[\w\"'-]+ ?[:=].*?\n\1[ \t]*$", re.S | re.M)
+# Front matter and display mathematics, which CommonMark does not know.
+_FOREIGN_BLOCK = re.compile(
+    r"\A(---|\+\+\+)[ \t]*\n(?:#[^\n]*\n|\n)*[\w\"'-]+ ?[:=].*?\n\1[ \t]*$"
+    r"|^\$\$\n[^`]{0,5000}?\n\$\$$",
+    re.DOTALL | re.MULTILINE,
+)
 _NO_PROSE = re.compile(r"\s*<(?:script|style|pre|textarea|[!?])", re.I)
 _LABEL = r"(?:[^\[\]]|\[[^\[\]]{0,200}\]){0,500}"
 _TARGET = r"\((?:[^()]|\([^()]{0,200}\)){0,2000}\)|\[[^\[\]]{0,200}\]"
@@ -21,7 +26,8 @@ _INLINE = re.compile(
     r"|\\(?P<escaped>[!-/:-@\[-`{-~])"
     r"|(?P<entity>&#?\w{1,30};)"
     r"|(?P<atom>(?<!`)(?P<ticks>`{1,20})(?!`).{1,2000}?(?<!`)(?P=ticks)(?!`)"
-    r"|<(?P<tag>code|kbd|samp)\b.{0,2000}?</(?P=tag)>|<\w{2,32}[:@][^\s<>]{1,2000}>"
+    r"|<(?P<tag>a|code|kbd|pre|samp|script|style)\b.{0,5000}?</(?P=tag)>"
+    r"|<\w{2,32}[:@][^\s<>]{1,2000}>"
     rf"|\$\$.{{1,2000}}?\$\$|\$(?![\s\d])[^$\n]{{1,200}}(?<!\s)\$|{URL})"
     rf"|(?P<hidden>!\[{_LABEL}\](?:{_TARGET})?|\[(?:[ xX]|[!^][^\]\s]{{1,40}})\]:?(?![(\[])"
     r"|<!--.{0,2000}?-->|</?[A-Za-z][^<>]{0,2000}>"
@@ -44,9 +50,9 @@ def _blocks(text: str) -> Iterator[Span]:
     from markdown_it import MarkdownIt
 
     starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text)), len(text)]
-    plain = re.sub(r"\r\n?", "\n", text)
-    if front := _FRONT_MATTER.match(plain):
-        plain = "\n" * front[0].count("\n") + plain[front.end() :]
+    plain = _FOREIGN_BLOCK.sub(
+        lambda block: "\n" * block[0].count("\n"), re.sub(r"\r\n?", "\n", text)
+    )
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2})
     text, done, in_cell = text.replace("\0", "\ufffd"), 0, False  # as the parser has it
     for token in parser.enable("table").disable("inline").parse(plain):

@@ -87,7 +87,12 @@ class Reader:
             yield record if name == STANDARD_INPUT else replace(record, id=name)
 
     def format_of(self, source: Source) -> str:
-        if known := self.format or format_by_name(source.id or ""):
+        known = self.format or format_by_name(source.id or "")
+        if known == "text" and not self.format and self.column and _has_column(source):
+            return "csv"  # Excel's "Unicode Text"
+        if known in ("json", "jsonl") and self.column:
+            logger.warning('%s: --column is for tables; a record\'s field is "text"', source.name)
+        if known:
             return known
         if source.stream.peek(4).startswith(b"PK\x03\x04") and self.column:
             return "xlsx"
@@ -97,6 +102,11 @@ class Reader:
 def format_by_name(name: str) -> str | None:
     suffix = Path(name.lower().removesuffix(".gz")).suffix
     return next((key for key, kind in FORMATS.items() if suffix in kind.suffixes.split()), None)
+
+
+def _has_column(source: Source) -> bool:
+    cells = re.split("[\t,;]", "".join(line.text[:10_000] for line in source.opening(1)).casefold())
+    return len(cells) > 1 and str(source.column).casefold() in map(str.strip, cells)
 
 
 def _format_by_content(source: Source) -> str:
@@ -110,7 +120,9 @@ def _format_by_content(source: Source) -> str:
         return "conllu"
     opening = [line.text[:200] for line in source.opening(4)]
     if re.match(r'\s*(?:\[\s*)?\{\s*"', "".join(opening)):
-        return "json" if first.strip() in ("{", "[") or first.startswith("[") else "jsonl"
+        return (
+            "json" if first.rstrip().endswith(("{", "[", ",")) or first.startswith("[") else "jsonl"
+        )
     return "subtitles" if first.startswith("WEBVTT") or any(map(TIMING.match, opening)) else "text"
 
 

@@ -14,6 +14,7 @@ _TIME = r"(?:\d+:)?\d{1,2}:\d{2}(?:[.,]\d{1,3})?"
 TIMING = re.compile(rf"[ \t]*{_TIME}[ \t]*-->[ \t]*{_TIME}")
 
 _LINE = re.compile(r"([^\r\n]*)(?:\r\n|\r|\n|$)")
+_BROKEN_TIMING = re.compile(rf"{_TIME}\s*[-–—]*>")
 _NO_CUE = re.compile(r"(?:WEBVTT|NOTE|STYLE|REGION)(?:\s|$)")
 _TAG = r"<[/\w][^<>]{0,200}>|\{\\[^{}]{0,200}\}"
 _MARKUP = re.compile(rf"{_TAG}|(?P<entity>&#?\w{{1,10}};)")
@@ -53,28 +54,22 @@ def subtitle_prose(text: str) -> Prose:
 def _cue_lines(text: str) -> Iterator[tuple[Span, bool]]:
     """Each line of each cue, and whether it is the cue's first."""
     lines = list(_LINE.finditer(text))
-    place = "between"
+    place, after_blank = "start", True
     for index, line in enumerate(lines):
+        words = line[1].strip(" \t\x1a")
         is_before_timing = index + 1 < len(lines) and bool(TIMING.match(lines[index + 1][1]))
+        names_cue = is_before_timing and (after_blank or words.isdigit())
         if TIMING.match(line[1]):
             place = "timing"
-        elif not line[1].strip():
-            place = "between"
-        elif place == "between" and _NO_CUE.match(line[1]):
+        elif after_blank and place != "timing" and _NO_CUE.match(words):
             place = "note"
-        elif place == "note" or (
-            is_before_timing and (place == "between" or line[1].strip().isdigit())
-        ):
-            continue  # a comment, or a cue's number or name
-        elif place == "between":
-            raise InputError(
-                "this line is in no cue; put a timing such as 00:00:01,000 --> 00:00:02,000 "
-                "before it, or remove the blank line above it",
-                line=index + 1,
-            )
-        else:
-            yield Span(*line.span(1)), place == "timing"
+        elif words and not names_cue and (after_blank or place != "note"):
+            if place in ("start", "note") or _BROKEN_TIMING.match(words):
+                problem = "this is in no cue; a cue opens with 00:00:01,000 --> 00:00:02,000"
+                raise InputError(problem, line=index + 1)
+            yield Span(*line.span(1)), place == "timing"  # even after a stray blank line
             place = "cue"
+        after_blank = not words
 
 
 def _spoken(text: str, line: Span, opens_cue: bool) -> _Spoken:

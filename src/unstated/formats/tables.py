@@ -43,6 +43,10 @@ def find_header(rows: Sequence[Sequence[object]], column: str | None) -> Header 
     row = naming[0]
     if _width(rows[row]) == 1:
         row = next((index for index in naming if _width(rows[index]) > 1), row)
+    # In a column of types, "text" is a value: it has the true header above it, or its like below.
+    is_below_a_header = row > 0 and _width(rows[row - 1]) >= max(_width(rows[row]), 2)
+    if is_below_a_header and (column is None or len(naming) > 1):
+        return None
     names = ["" if cell is None else str(cell).strip() for cell in rows[row]]
     places = [index for index, name in enumerate(names) if name == column]
     places = places or [index for index, name in enumerate(names) if _key(name) == wanted]

@@ -119,9 +119,14 @@ def _rows(sheet: Any) -> Iterator[tuple[object, ...]]:
     try:
         sheet.reset_dimensions()  # some writers state too small a range
         for row in sheet.iter_rows(values_only=True):
-            yield tuple(v if isinstance(v, str | int | float | None) else str(v) for v in row)
+            yield tuple(map(_plain, row))
     except Exception as error:
         raise _damaged(error) from None
+
+
+def _plain(value: object) -> object:
+    """Dates become text, and Excel's escape for a carriage return becomes one."""
+    return value if isinstance(value, int | float | None) else str(value).replace("_x000D_", "\r")
 
 
 def _damaged(error: Exception) -> InputError:

@@ -30,9 +30,9 @@ def download(name: str, revision: str | None) -> Path:
 
 
 def upload(folder: Path, name: str, *, private: bool) -> str:
-    """One commit of the languages' folders, and of a front page if the repository has none."""
+    """One commit that replaces the languages' folders, and adds a front page if there is none."""
     require("hub")
-    from huggingface_hub import CommitOperationAdd, HfApi
+    from huggingface_hub import CommitOperationAdd, CommitOperationDelete, HfApi
 
     paths = sorted(path for pattern in _FILES for path in folder.glob(pattern) if path.is_file())
     files: dict[str, Path | bytes] = {path.relative_to(folder).as_posix(): path for path in paths}
@@ -40,10 +40,15 @@ def upload(folder: Path, name: str, *, private: bool) -> str:
     hub = HfApi()
     try:
         name = hub.create_repo(name, private=private, exist_ok=True).repo_id
-        if not hub.file_exists(name, "README.md"):
+        there = hub.list_repo_files(name)
+        if "README.md" not in there:
             files["README.md"] = _CARD.format(name=name, cards=cards).encode()
-        additions = [CommitOperationAdd(file, content) for file, content in files.items()]
-        return f"{name}@{hub.create_commit(name, additions, commit_message='Save the model').oid}"
+        stale = [f for f in there if f not in files and f.partition("/")[0] in LANGUAGES]
+        changes: list[CommitOperationAdd | CommitOperationDelete] = [
+            *(CommitOperationAdd(file, content) for file, content in files.items()),
+            *map(CommitOperationDelete, stale),
+        ]
+        return f"{name}@{hub.create_commit(name, changes, commit_message='Save the model').oid}"
     except Exception as error:
         problem = f"the hub did not take {name} ({_cause(error)})"
         raise ModelError(f"{problem}; check the name, and log in with `hf auth login`") from None

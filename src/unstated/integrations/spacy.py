@@ -6,6 +6,7 @@ The result is kept as an attribute of a span group, because `DocBin` stores thos
 
 import json
 from collections.abc import Callable, Iterable, Iterator
+from functools import partial
 from itertools import tee
 from typing import Any
 
@@ -77,8 +78,11 @@ def _result(doc: Doc) -> Document | None:
     return Document.from_dict(json.loads(stored)) if stored else None
 
 
+def _part(name: str, doc: Doc) -> object:
+    return getattr(_result(doc), name, None)
+
+
+# spaCy pickles every getter for its worker processes, so none may be a lambda.
 Doc.set_extension("unstated", getter=_result, force=True)
-Doc.set_extension("zeros", getter=lambda doc: getattr(_result(doc), "zeros", None), force=True)
-Doc.set_extension(
-    "relations", getter=lambda doc: getattr(_result(doc), "relations", None), force=True
-)
+Doc.set_extension("zeros", getter=partial(_part, "zeros"), force=True)
+Doc.set_extension("relations", getter=partial(_part, "relations"), force=True)

@@ -59,7 +59,7 @@ class Vectors:
     @classmethod
     def of(cls, words: list[str], rows: Floats, origin: str) -> "Vectors":
         table = np.concatenate([np.zeros((1, rows.shape[1])), rows.mean(0, keepdims=True), rows])
-        return cls(Vocabulary(words), torch.tensor(table, dtype=torch.float32), origin)
+        return cls(Vocabulary(words), torch.tensor(table, dtype=torch.float32).contiguous(), origin)
 
 
 def load_vectors(

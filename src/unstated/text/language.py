@@ -20,18 +20,21 @@ _HAN = re.compile(f"[{HAN}]")
 _LATIN_WORD = regex.compile(r"\p{Latin}+(?:['’]\p{Latin}+)?")
 _KANA = regex.compile(r"[\p{Hiragana}\p{Katakana}]")
 _OTHER_LETTER = regex.compile(r"[^\P{L}\p{Latin}\p{Han}\p{Common}]")
-_FEWEST_ENGLISH_WORDS = 4  # "OK" or "iPhone X" in a Chinese text is Chinese
+_JAPANESE_GRAMMAR = re.compile("[のはがをにでとへもだすたてる]")
+_PLAIN_WORD = regex.compile(
+    r"(?<!\p{Latin})\p{Ll}\p{Latin}*|(?<=^|[.!?]\s)\p{Lu}\p{Ll}+"
+)  # no name
 _ENGLISH = frozenset(
     "the of and to is are were be been has have had it its that this with for from by at not but "
     "he she they we you his her their our your my what who which will would can there it's".split()
 )
 # Function words of the larger languages in Latin script, less those that English shares.
 _FOREIGN = frozenset(
-    "le la les un une des du de et est sont était été il elle ils nous vous je que qui pas pour "
+    "le la les un une des du de est sont était été il elle ils nous vous je que qui pas pour "
     "dans avec sur au aux ce c'est der das den dem ein eine und ist sind wurde nicht ich sie wir "
     "mit von zu auf für es er el los las una del y por con para fue está estaba pero muy se su "
-    "os uma não foi com em che di è della sono gli per stata het een van niet ik zijn werd och "
-    "att är det og ikke yang dan tidak ini itu ve bir bu nie się jest không của và là".split()
+    "os uma não foi com em che di è della sono gli per stata het een niet ik zijn werd och "
+    "att är det og ikke yang tidak ini itu ve bir bu nie się jest không của và là".split()
 )
 
 
@@ -69,31 +72,41 @@ def main_language(text: str) -> str:
             f"the text seems to be {name}, and only Chinese and English are supported; "
             "set the language to zh or en to analyse it anyway"
         )
-    han = len(_HAN.findall(sample))
-    return "zh" if han and han >= len(_LATIN_WORD.findall(sample)) else "en"
+    return "zh" if _is_chinese(sample) else "en"
 
 
 def _language(sentence: str, main: str) -> str:
     sentence = _URL.sub(" ", sentence)
-    han, words = len(_HAN.findall(sentence)), len(_LATIN_WORD.findall(sentence))
-    if main == "zh":
-        return "en" if words >= _FEWEST_ENGLISH_WORDS and words > 3 * han else "zh"
-    return "zh" if han > words else "en"
+    if main == "en":
+        return "zh" if _is_chinese(sentence) else "en"
+    # "OK" or "iPhone X" in a Chinese text is Chinese.
+    han, words = len(_HAN.findall(sentence)), _LATIN_WORD.findall(sentence)
+    return "en" if len(words) > max(1, 3 * han) and any(map(str.islower, words)) else "zh"
+
+
+def _is_chinese(text: str) -> bool:
+    """Chinese punctuation shows that Latin words are only terms in a Chinese sentence."""
+    han, has_marks = len(_HAN.findall(text)), any(mark in text for mark in "。，？！")
+    return han > 0 and han * (1 + has_marks) >= len(_LATIN_WORD.findall(text))
 
 
 def _foreign(text: str, fewest: int = 2) -> str | None:
     """What the text is, if `fewest` signs or more show that it is neither language."""
     words, han = _LATIN_WORD.findall(text), len(_HAN.findall(text))
     kana, other = len(_KANA.findall(text)), len(_OTHER_LETTER.findall(text))
-    if kana >= fewest and kana > (han + len(words)) / 3:
+    is_more_than_a_name = kana > 5 or len(_JAPANESE_GRAMMAR.findall(text)) > 1
+    if is_more_than_a_name and kana > (han + len(words)) / 3:
         return "Japanese"
     english = sum(word.lower() in _ENGLISH for word in words)
-    # Names bring their particles and accents into English, so capitalised words say little.
-    signs = [w for w in words if w.lower() in _FOREIGN or (w.islower() and not _is_plain(w))]
+    signs = [
+        word
+        for word in _PLAIN_WORD.findall(text)
+        if word.lower() in _FOREIGN or (word.islower() and not _is_plain(word))
+    ]
     loans_allowed = not any(word.lower() in _FOREIGN for word in signs)  # a naïve café owner
     is_frequent = len(signs) > max(2 * english, (len(words) + han) / 8)
     is_latin = is_frequent and len(set(signs)) >= fewest + loans_allowed
-    is_other_script = other >= fewest and other > han + sum(map(len, words))
+    is_other_script = other >= fewest and other > 2 * han + sum(map(len, words))
     return "neither Chinese nor English" if is_latin or is_other_script else None
 
 

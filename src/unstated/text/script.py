@@ -7,7 +7,7 @@ from opencc import OpenCC
 
 HAN = "\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 # Chinese belongs to an address only where it opens a path segment or a value.
-URL = rf"(?:https?://|www\.)(?:[!-~]|(?<=[/=])[{HAN}]+)*(?<=[A-Za-z0-9/{HAN}])"
+URL = rf"(?:https?://|www\.)(?:[!-~]|(?<=[/=_])[{HAN}]+)*(?<=[A-Za-z0-9/{HAN}])"
 
 _HAN = re.compile(f"[{HAN}]")
 

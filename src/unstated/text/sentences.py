@@ -18,21 +18,23 @@ _LIST_ITEM = re.compile(rf"{_LIST_MARK}|\d{{1,3}}\.(?=[{HAN}])")
 _FINISHED = re.compile(r"""[。！？!?.．…:：][”’」』"')）\]]*$""")
 _NARROWEST_WRAP = 36  # columns
 _NARROWEST_COLUMN = 16
+_ANY_MARK = re.compile("[，。、；！？,.;!?]")
 _INNER_STOP = re.compile(f"[。？！][”」]?[{HAN}]")
 
 _STOP_OR_SHELTER = re.compile(
     r"(?P<shelter>《[^《》]{0,80}》|（[^（）]{0,80}）|\([^()]{0,80}\)"
     rf"|{URL})"
-    r"|(?P<stop>[。！？!?.．｡…]+)(?P<closers>(?:[^\S\r\n]?[”’」』）)\]】])*)",
+    r"|(?P<stop>[。！？!?.．｡…]+)(?P<closers>(?:\s{0,8}[”’」』）)\]】])*)",
     re.ASCII,
 )
+_STOP_IN_BRACKETS = re.compile(r"[。！？!?.][)）]$")
 _WORD_BEFORE = re.compile(r"[A-Za-z][A-Za-z.]*$|^\d{1,3}$")
 _NEXT = re.compile(r"""\s*(?P<opening>["“‘'(\[]*)(?P<word>[A-Za-z]+|\S)""")
 _TITLES = frozenset(
     "mr mrs ms dr prof st sr jr gen sen rep gov lt col sgt capt rev hon mt vs v cf e.g i.e".split()
 )
 _ABBREVIATIONS = frozenset(
-    "etc inc ltd co corp dept fig figs no vol pp p al approx ca ave "
+    "etc inc ltd co corp dept fig figs vol pp p al approx ca ave "
     "jan feb mar apr jun jul aug sep sept oct nov dec".split()
 )
 _SENTENCE_OPENERS = frozenset(
@@ -48,6 +50,13 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> Iterat
         cuts = [block.start, *_sentence_ends(text, block), block.end]
         for left, right in pairwise(cuts):
             yield from _bounded(text, trim(text, left, right))
+
+
+def after_list_mark(text: str, start: int, end: int) -> int:
+    """Where a sentence's own words begin, if a bullet or a number opens it."""
+    mark = _LIST_ITEM.match(text, start, end)
+    rest = trim(text, mark.end(), end) if mark else Span(start, end)
+    return rest.start if rest.start < rest.end else start
 
 
 def trim(text: str, start: int, end: int) -> Span:
@@ -90,10 +99,14 @@ def _wraps(text: str, line: Span, following: Span, is_full: bool) -> bool:
         return False
     if _LIST_ITEM.match(text, following.start):
         return False
+    last, first = text[line.end - 1], text[following.start]
+    if first in "”’」』）" or (last in ":：" and (is_full or first in "“「")):
+        return True
     if _FINISHED.search(text, max(line.start, line.end - 6), line.end):
-        return text[line.end - 1] == "." and is_full  # the full-stop rules decide: "Dr.\nLi"
-    runs_on = text[line.end - 1].isascii() and text[following.start].islower()
-    return is_full or runs_on or text[line.end - 1] in "，,、" or text[following.start] in "，。、"
+        return last == "." and is_full  # the full-stop rules decide: "Dr.\nLi"
+    if _HAN.match(last) and not _ANY_MARK.search(text, line.start, following.end):
+        return False  # two messages of a chat
+    return is_full or (last.isascii() and first.islower()) or last in "，,、" or first in "，。、"
 
 
 def _sentence_ends(text: str, block: Span) -> Iterator[int]:
@@ -101,6 +114,9 @@ def _sentence_ends(text: str, block: Span) -> Iterator[int]:
     straight_quotes = 0
     for match in _STOP_OR_SHELTER.finditer(text, *block):
         if match["shelter"]:
+            stands_alone = trim(text, start, match.end()).start == match.start()
+            if stands_alone and _STOP_IN_BRACKETS.search(match[0]) and match.end() < block.end:
+                yield (start := match.end())
             continue
         end = match.end()
         straight_quotes += text.count('"', counted, end)
@@ -118,7 +134,8 @@ def _is_end(text: str, sentence: Span, stop: re.Match[str], end: int) -> bool:
     if following is None or sentence.start == sentence.end:
         return False
     word, mark = following["word"], stop["stop"]
-    if word in "，,、；;的" and not following["opening"]:
+    goes_on = word in "，,、；;" or (word == "的" and end > stop.end("stop"))  # “走吧！”的意思
+    if goes_on and not following["opening"]:
         return False
     before = text[max(sentence.start, sentence.end - 12) : sentence.end]
     is_chinese = bool(_HAN.match(word) or _HAN.match(before[-1]))
@@ -133,7 +150,7 @@ def _is_end(text: str, sentence: Span, stop: re.Match[str], end: int) -> bool:
         return False
     if mark not in ".．":
         return not word[0].islower() or end == stop.end("stop")
-    if last.lower() in _TITLES or last.isdigit():
+    if last.lower() in _TITLES or last.isdigit() or (last.lower() == "no" and word.isdigit()):
         return False
     if last.lower() in _ABBREVIATIONS or "." in last or (len(last) == 1 and last != "I"):
         return word in _SENTENCE_OPENERS

@@ -19,7 +19,7 @@ from tokenizers import Tokenizer
 
 from unstated.document import Sentence, Turn
 from unstated.text.script import HAN, URL, simplified
-from unstated.text.sentences import trim
+from unstated.text.sentences import after_list_mark, trim
 
 Tokens = NDArray[np.void]
 Indices = NDArray[np.int64]
@@ -116,10 +116,11 @@ class SentenceTokenizer:
         return np.array(rows, dtype=TOKEN)
 
     def _pieces(self, text: str, sentence: Sentence) -> Iterator[tuple[str, int, int]]:
-        line = text[sentence.start : sentence.end]
+        opening = after_list_mark(text, sentence.start, sentence.end)
+        line = text[opening : sentence.end]
         commas = _spaces_for_commas(line) if self.lang == "zh" else set()
         for match in _PIECE.finditer(line):
-            start, end = sentence.start + match.start(), sentence.start + match.end()
+            start, end = opening + match.start(), opening + match.end()
             if match.start() in commas:
                 yield "，", start, end
             elif not match[0].isspace():
@@ -140,5 +141,5 @@ def _spaces_for_commas(line: str) -> set[int]:
     """Chat and subtitles part clauses with spaces; segmented text parts words with them."""
     spaces = {match.start() for match in _SPACED_HAN.finditer(line)}
     runs = _HAN_RUN.findall(line)
-    parts_words = len(spaces) >= 2 and sum(map(len, runs)) <= 2.2 * len(runs)
+    parts_words = len(spaces) >= 2 and sum(map(len, runs)) <= 2.7 * len(runs)
     return set() if parts_words or _SPACED_MARK.search(line) else spaces

@@ -1,5 +1,6 @@
 """Finds and resolves the zeros of one text, window by window."""
 
+import re
 from collections import deque
 from collections.abc import Sequence
 
@@ -16,6 +17,7 @@ from unstated.zeros.labels import PRONOUNS, PRONOUNS_OF, ROLES, is_pro_form
 from unstated.zeros.ranking import Ranked, rank
 
 _LEAST_PRONOUN = 0.01
+_IN_A_NUMBER = re.compile(r"(?<=[$¥￥€£/+~-])\d|(?<=\d)(?:[%％‰°℃]|[/~-]\d)")  # $5, 1/2, 50%
 
 
 class ZeroFinder:
@@ -45,6 +47,7 @@ class ZeroFinder:
         if self._given is None:
             found = np.flatnonzero(candidates.gap_sites(tokens) & (gap >= self._threshold))
             places = [(token, int(tokens["start"][token])) for token in found.tolist()]
+            places = [place for place in places if not _IN_A_NUMBER.match(self._text, place[1])]
         else:
             places = _given_places(self._given, tokens, is_last)
             gap[:] = 1

@@ -1,6 +1,6 @@
 """Items as tensors."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -19,13 +19,17 @@ class Batcher:
     settings: Settings
     vocabulary: Vocabulary
     features: list[str]
-    lexical_pairs: dict[str, int]  # how many training zeros each was right for
+    lexical_pairs: dict[str, list[str]]  # up to two training documents in which each was right
 
     @classmethod
     def fit(cls, train: Sequence[Item], vocabulary: Vocabulary, settings: Settings) -> "Batcher":
         features = {name for item in train for c in item.candidates for name in c.features}
-        pairs = Counter(pair for item in train for pair in sorted(_right_pairs(item)))
-        return cls(settings, vocabulary, sorted(features), dict(pairs))
+        documents = defaultdict(set)
+        for item in train:
+            for candidate in (c for c in item.candidates if c.is_right):
+                documents[_lexical_pair(item, candidate)].add(item.document)
+        pairs = {pair: sorted(names)[:2] for pair, names in documents.items()}
+        return cls(settings, vocabulary, sorted(features), pairs)
 
     @property
     def width(self) -> int:
@@ -68,21 +72,17 @@ class Batcher:
         return padded([self.vocabulary.encode(row) for row in rows])
 
     def _one_hot(self, item: Item, training: bool) -> list[list[float]]:
-        # A training zero must not count as its own precedent, or the feature would be the label.
-        own = _right_pairs(item) if training else set()
+        # A zero's own document is no precedent, or in training the feature would be the label.
+        own = {item.document} if training else set()
         rows = []
         for candidate in item.candidates:
             row, pair = [0.0] * self.width, _lexical_pair(item, candidate)
             for name in self._columns.keys() & set(candidate.features):
                 row[self._columns[name]] = 1.0
-            row[-1] = float(self.lexical_pairs.get(pair, 0) > (pair in own))
+            row[-1] = float(not own.issuperset(self.lexical_pairs.get(pair, ())))
             rows.append(row)
         return rows
 
 
 def _lexical_pair(item: Item, candidate: Candidate) -> str:
     return f"{candidate.words[-1]} {next(filter(is_punctuation, item.sentence[item.gap :]), '')}"
-
-
-def _right_pairs(item: Item) -> set[str]:
-    return {_lexical_pair(item, candidate) for candidate in item.candidates if candidate.is_right}

@@ -1,6 +1,7 @@
 """HAN-PL's Figures 4 and 5. Each function draws a file, and gives the Markdown that shows it."""
 
 from collections.abc import Mapping, Sequence
+from statistics import stdev
 
 import numpy as np
 import torch
@@ -22,7 +23,7 @@ def by_size(
         axes = figure.subplots()
         for title, line in lines.items():
             means, deviations = (
-                [float(measure(seeds)) for seeds in line] for measure in (np.mean, np.std)
+                [float(measure(seeds)) for seeds in line] for measure in (np.mean, _deviation)
             )
             axes.errorbar(sizes, means, deviations, label=title, marker="o", capsize=3)
         axes.set(xlabel="Candidates (zeros with a right one among them)", ylabel="F")
@@ -87,6 +88,10 @@ def attention(experiment: Experiment, choices: Sequence[int | None]) -> str:
         "![Attention heat maps](attention.png)\n\n"
         f"The weights of seed 1 for the zero {literal(item.id)} and the candidate that it chose."
     )
+
+
+def _deviation(scores: Sequence[float]) -> float:
+    return stdev(scores) if len(scores) > 1 else 0
 
 
 def _strip(axes: Axes, title: str, cells: Sequence[tuple[str, float]], width: int) -> None:

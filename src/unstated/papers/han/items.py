@@ -28,6 +28,7 @@ class Candidate:
 @dataclass(frozen=True)
 class Item:
     id: str
+    document: str
     source: str
     sentence: Words
     gap: int  # the number of words before it

@@ -107,7 +107,7 @@ def _item(example: Example, source: str, sentences: Sequence[_Sentence], zero: G
     name = f"{source}/{example.id}@{zero.offset}" + f"-{zero.role}" * (
         zero.role not in (None, "subject")
     )
-    return Item(name, source, own.words, gap, tuple(candidates))
+    return Item(name, example.id, source, own.words, gap, tuple(candidates))
 
 
 def _chunks(sentence: _Sentence, limit: int) -> Iterator[tuple[int, int]]:

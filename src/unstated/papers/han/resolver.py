@@ -86,10 +86,18 @@ class Resolver:
             return loss, {"loss": loss}
 
         peak = _FEATURES_RATE if self.row == FEATURES else settings.learning_rate
-        group = {"params": list(self.network.parameters()), "peak": peak}
+        # Under Adam, decay alone would soon wipe the vectors of words that training never sees.
+        groups = [
+            {
+                "params": [weights],
+                "peak": peak,
+                "weight_decay": settings.weight_decay * (name != "vectors.weight"),
+            }
+            for name, weights in self.network.named_parameters()
+        ]
         return Course(
             network=self.network,
-            optimiser=torch.optim.Adam([group], weight_decay=settings.weight_decay, fused=True),
+            optimiser=torch.optim.Adam(groups, fused=True),
             steps=len(batches),
             seed=seed,
             pace=lambda step: 1,
@@ -110,7 +118,7 @@ class Resolver:
         config = {
             "row": self.row,
             "has_trees": has_trees,
-            "settings": self.settings.model_dump(exclude={"train_list", "test_list"}),
+            "settings": self.settings.model_dump(),
             "features": self.batcher.features,
             "lexical_pairs": self.batcher.lexical_pairs,
             "words": self.batcher.vocabulary.words,

@@ -23,7 +23,9 @@ def tree_items(
             right = antecedents.get(Mention(index, place, place), set())
             if leaf.is_zero and (right or chains is None):
                 candidates = tuple(_candidates(trees, index, leaf, right))
-                yield Item(f"{name}:{index}.{place}", source, tree.words, leaf.start, candidates)
+                yield Item(
+                    f"{name}:{index}.{place}", name, source, tree.words, leaf.start, candidates
+                )
 
 
 def _antecedents(

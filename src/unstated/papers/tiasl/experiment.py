@@ -64,8 +64,9 @@ class Experiment:
         return self.request.output / "models" / f"{row}-{seed}"
 
     def _seeds(self, row: str, task: str) -> list[Result]:
+        settings = self.settings.model_dump(exclude={"binary_seeds"})  # seeds can be added later
         identity = fingerprint(
-            self.settings, self.corpus.splits, self.vectors.origin, self.request.dev_only
+            settings, self.corpus.splits, self.vectors.origin, self.request.dev_only
         )
         fewer = self.settings.binary_seeds if task != ALL_CLASSES else None
         return [

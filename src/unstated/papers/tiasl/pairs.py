@@ -59,7 +59,9 @@ class Corpus:
 
     def needed(self, split: Split) -> list[Pair]:
         if not self.splits[split]:
-            problem = f"there are no implicit {split} relations; see docs/tiasl.md for the layouts"
+            problem = (
+                f"it has no implicit {split} relations; try --set split=lin, or see docs/tiasl.md"
+            )
             raise CorpusError(problem, source=self.name)
         return self.splits[split]
 

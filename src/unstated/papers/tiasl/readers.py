@@ -2,6 +2,7 @@
 
 import csv
 import io
+import logging
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
@@ -13,6 +14,8 @@ from unstated.formats import json_values, rels
 from unstated.formats.lines import Line
 from unstated.papers.tiasl.pairs import Corpus, Pair
 from unstated.papers.tiasl.settings import Settings
+
+logger = logging.getLogger(__name__)
 
 Reader = Callable[[Path, Counter[str]], Iterator[Pair]]
 
@@ -149,10 +152,8 @@ def _rels(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
         rows.append(row)
     if rows and all(row.is_masked for row in rows):
         raise rels.masked(rows[0].line)
-    if rows and not {"rel_type", "orig_label"} <= rows[0].cells.keys():
-        left_out[
-            "files with no relation types, so that explicit relations are among the pairs"
-        ] += 1
+    if rows and "rel_type" not in rows[0].cells:
+        logger.warning("%s has no relation types, so its explicit relations are used too", path)
     for row in rows:
         if (kind := row.cells.get("rel_type", "implicit")) != "implicit":
             left_out[f"{kind} relations"] += 1

@@ -57,11 +57,6 @@ function listen(view, text) {
     const isFromKeyboard = event.detail === 0;
     if (isFromKeyboard) view.card.querySelector("select, summary").focus();
   });
-  view.root.addEventListener("keydown", (event) => {
-    if (event.key !== "Escape") return;
-    view.active?.focus();
-    close(view);
-  });
 }
 
 function addSlider(view, marks) {
@@ -103,9 +98,17 @@ function mount() {
   }
 }
 
+const withCards = () => Array.from(document.querySelectorAll(".u-card"), (card) => card.parentElement.view);
+
 document.addEventListener("pointerdown", (event) => {
-  if (event.target.closest(".u-card, .u-mark")) return;
-  for (const card of document.querySelectorAll(".u-card")) close(card.parentElement.view);
+  if (!event.target.closest(".u-card, .u-mark")) withCards().forEach(close);
+});
+
+document.addEventListener("keydown", (event) => {
+  for (const view of event.key === "Escape" ? withCards() : []) {
+    if (view.card.contains(document.activeElement)) view.active.focus();
+    close(view);
+  }
 });
 
 return { mount, element, offsetOf, glossary };

@@ -196,6 +196,11 @@ def test_importing_and_help_load_nothing_heavy():
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
 
 
+def test_scoring_needs_no_extra():
+    script = "import sys, unstated.evaluation.suite; print({'torch', 'sklearn'} & {*sys.modules})"
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "set()\n"
+
+
 def test_analysing_needs_neither_torch_nor_the_network():
     script = (
         "import sys; sys.modules['torch'] = None\n"

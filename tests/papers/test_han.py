@@ -104,6 +104,13 @@ def test_zeros_candidates_and_splits(tmp_path, files):
     ]
 
 
+def test_the_corpus_is_exported_for_other_systems(command, tmp_path):
+    record = json.loads(command("data", "export", release(tmp_path), "--labels").out)
+    assert record["text"] == "听说。\n小王买新的书<\n他笑，想看。"
+    assert record["gaps"] == [15, 15]
+    assert [zero["antecedents"] for zero in record["zeros"]] == [[[7, 10]], [[4, 6], [12, 13]]]
+
+
 def test_the_features_of_a_pair(items):
     assert set(items[1].candidates[0].features) == {
         "distance 1",

@@ -145,6 +145,18 @@ def test_every_layout_gives_the_same_pairs(tmp_path, layout):
     assert read_corpus(tmp_path, Settings(drop_two_classes=True)).splits["dev"] == []
 
 
+def test_outside_answers_are_right_when_they_match_any_sense(command, tmp_path):
+    corpus = write(tmp_path / "pdtb", pipe)
+    record = json.loads(command("data", "export", corpus).out)
+    (tmp_path / "a").write_text(
+        json.dumps({"id": record["id"], "relations": [{"sense": CONTRAST}]})
+    )
+    assert (
+        "sense accuracy | 1 | 100.0"
+        in command("evaluate", corpus, "--predictions", tmp_path / "a").out
+    )
+
+
 def test_a_named_split_moves_the_sections(tmp_path):
     corpus = read_corpus(write(tmp_path, pipe), Settings(split="lin"))
     assert [len(pairs) for pairs in corpus.splits.values()] == [2, 0, 0]

@@ -76,7 +76,7 @@ def download(
 
 @app.command()
 def export(
-    corpus: Annotated[str, typer.Argument(help="A corpus or a labelled file.")],
+    corpus: Annotated[str, typer.Argument(help="A corpus's name or path, or a labelled file.")],
     split: options.SplitName = options.SplitName.test,
     data: options.Data = None,
     labels: Annotated[bool, typer.Option("--labels", help="Add the answers, to train on.")] = False,
@@ -86,9 +86,10 @@ def export(
     from unstated.cli.output import write
     from unstated.corpora import catalogue
     from unstated.evaluation.exporting import exported
+    from unstated.evaluation.suite import read
     from unstated.formats import json_values
 
-    reading = catalogue.read(corpus, split.value, data or catalogue.default_data_folder())
+    reading = read(corpus, split.value, data or catalogue.default_data_folder())
     for reason, count in reading.left_out.items():
         logger.info("Left out: %d %s", count, reason)
     write(

@@ -41,6 +41,7 @@ class GoldRelation:
     connective_spans: tuple[Span, ...] = ()
     arg1_parts: tuple[Span, ...] = ()  # only where the argument is discontinuous
     arg2_parts: tuple[Span, ...] = ()
+    other_senses: tuple[str, ...] = field(default=(), repr=False)  # right too, in scoring
 
 
 @dataclass(frozen=True)

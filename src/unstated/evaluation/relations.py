@@ -22,6 +22,8 @@ def pair_scores(pairs: Sequence[Example], predicted: Sequence[Relation]) -> list
             document = pair.id.partition("#")[0]
             if (gold := getattr(pair.relations[0], label)) is None:
                 continue
+            if label == "sense" and answer in pair.relations[0].other_senses:
+                gold = answer
             if by_class:
                 result.add(document, pair.genre, [(answer or "", 0)], [(gold, 0)])
             else:

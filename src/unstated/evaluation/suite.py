@@ -6,11 +6,12 @@ from pathlib import Path
 
 from unstated.analyzer import Analyzer
 from unstated.corpora import catalogue
-from unstated.corpora.examples import Example, Split
+from unstated.corpora.examples import Example, Reading, Split
 from unstated.document import Document
 from unstated.errors import CorpusError
 from unstated.evaluation.metrics import Score, paired_p
 from unstated.evaluation.tasks import Task, record, tasks
+from unstated.papers import licensed
 from unstated.progress import progress
 
 System = Callable[[Task], Sequence[Document] | None]  # None where it does not attempt the task
@@ -38,10 +39,21 @@ class Report:
     scores: list[Score]
 
 
+def read(corpus: str, split: Split, data: Path) -> Reading:
+    """A named corpus, a labelled file, or the path of a licensed corpus."""
+    if (
+        corpus in catalogue.CORPORA
+        or catalogue.is_labelled_file(corpus)
+        or not Path(corpus).exists()
+    ):
+        return catalogue.read(corpus, split, data)
+    return licensed.read(Path(corpus), split)
+
+
 def evaluate(
     system: System, corpus: str, split: Split, data: Path, lang: str | None = None
 ) -> Report:
-    reading = catalogue.read(corpus, split, data)
+    reading = read(corpus, split, data)
     examples = [example for example in reading.examples if lang in (None, example.lang)]
     answered = ((task, system(task)) for task in tasks(examples))
     scores = [s for task, found in answered if found for s in task.scorer(task.examples, found)]
@@ -50,11 +62,12 @@ def evaluate(
             f"{corpus} has no {split} labels to score; choose another corpus or split"
         )
     is_file = catalogue.is_labelled_file(corpus)
+    is_ours = corpus in catalogue.CORPORA and catalogue.lookup(corpus).is_bundled
     return Report(
         corpus=Path(corpus).name,
         split="all" if is_file else split,
         lang="+".join(sorted({example.lang for example in examples})),
-        labels="own" if is_file else "model" if catalogue.lookup(corpus).is_bundled else "human",
+        labels="own" if is_file else "model" if is_ours else "human",
         documents=len(examples),
         left_out=dict(reading.left_out),
         scores=scores,

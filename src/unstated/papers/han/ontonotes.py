@@ -1,8 +1,11 @@
 """OntoNotes 5.0, Chinese: `.onf` files, or `.parse` files with their `.coref` files."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from itertools import count
 from pathlib import Path
+from typing import NamedTuple
 
 from unstated.corpora.examples import Split
 from unstated.errors import CorpusError, InputError
@@ -20,26 +23,38 @@ _LINK = re.compile(r" {1,17}(?:(?:HEAD|ATTRIB) +)?(\d+)\.(\d+)-(\d+)\s")
 _TAG_OR_TOKEN = re.compile(r"<COREF\s[^<>]*>|</COREF>|(?:(?!</?COREF[\s>])\S)+")
 
 
+class Document(NamedTuple):
+    name: str
+    genre: str
+    split: Split
+    trees: list[Node]
+    chains: Chains
+
+
 def read_corpus(folder: Path, settings: Settings) -> Corpus:
     corpus = Corpus(folder.resolve().name, has_trees=True)
-    lists = _listed(settings.train_list), _listed(settings.test_list)
-    for path in _documents(folder):
-        if (split := _split(path.stem, *lists)) is None:
-            corpus.left_out["documents outside the split"] += 1
-            continue
-        trees, chains = read_document(path)
-        if chains is None:
-            corpus.left_out["documents without coreference"] += 1
-            continue
-        seen = corpus.parts["train"].documents + corpus.parts["dev"].documents
-        split = "dev" if split == "train" and seen % _HELD_OUT == 1 else split
-        genre = next((part for part in reversed(path.resolve().parts) if part in _GENRES), "other")
-        items = list(tree_items(f"{genre}/{path.stem}", genre.upper(), trees, chains))
+    for name, genre, split, trees, chains in documents(folder, settings, corpus.left_out):
+        items = list(tree_items(name, genre, trees, chains))
         corpus.parts[split].add(items, [tree.words for tree in trees])
     return corpus
 
 
-def read_document(path: Path) -> tuple[list[Node], Chains | None]:
+def documents(folder: Path, settings: Settings, left_out: Counter[str]) -> Iterator[Document]:
+    lists, training = (_listed(settings.train_list), _listed(settings.test_list)), count()
+    for path in _paths(folder):
+        if (split := _split(path.stem, *lists)) is None:
+            left_out["documents outside the split"] += 1
+            continue
+        trees, chains = _read_document(path)
+        if chains is None:
+            left_out["documents without coreference"] += 1
+            continue
+        split = "dev" if split == "train" and next(training) % _HELD_OUT == 1 else split
+        genre = next((part for part in reversed(path.resolve().parts) if part in _GENRES), "other")
+        yield Document(f"{genre}/{path.stem}", genre.upper(), split, trees, chains)
+
+
+def _read_document(path: Path) -> tuple[list[Node], Chains | None]:
     at_fault = path
     try:
         if path.suffix == ".onf":
@@ -51,7 +66,7 @@ def read_document(path: Path) -> tuple[list[Node], Chains | None]:
         raise CorpusError(error.message, source=str(at_fault), line=error.line) from None
 
 
-def _documents(folder: Path) -> list[Path]:
+def _paths(folder: Path) -> list[Path]:
     """An `.onf` file is read only where the same document has no `.coref` beside its `.parse`."""
     found = {path.with_suffix(""): path for path in folder.rglob("*.onf")}
     for path in folder.rglob("*.parse"):
@@ -124,9 +139,9 @@ def _coref(text: str, trees: list[Node]) -> Chains:
         if not line.strip() or re.match(r"\s*</?(?:DOC|TEXT)[\s>]", line):
             part += line.lstrip().startswith("<TEXT")  # a chain's ID belongs to its part
             continue
-        mentions, count = _mentions(line, number)
-        if sentence >= len(trees) or count != len(trees[sentence].leaves):
-            problem = f"its {count} tokens are not those of tree {sentence + 1}; check both files"
+        mentions, tokens = _mentions(line, number)
+        if sentence >= len(trees) or tokens != len(trees[sentence].leaves):
+            problem = f"its {tokens} tokens are not those of tree {sentence + 1}; check both files"
             raise InputError(problem, line=number)
         for name, first, last in mentions:
             chains[part, name].append(Mention(sentence, first, last))
@@ -138,20 +153,20 @@ def _coref(text: str, trees: list[Node]) -> Chains:
 
 def _mentions(line: str, number: int) -> tuple[list[tuple[str, int, int]], int]:
     """Tokens are aligned by position, since the layers escape brackets differently."""
-    mentions, opened, count = [], [], 0
+    mentions, opened, tokens = [], [], 0
     for token in _TAG_OR_TOKEN.findall(line):
         if token.startswith("<COREF"):
-            opened.append((dict(re.findall(r'(\w+)="([^"]*)"', token)), count))
+            opened.append((dict(re.findall(r'(\w+)="([^"]*)"', token)), tokens))
         elif token != "</COREF>":
-            count += 1
-        elif not opened or opened[-1][1] == count or "ID" not in opened[-1][0]:
+            tokens += 1
+        elif not opened or opened[-1][1] == tokens or "ID" not in opened[-1][0]:
             raise InputError(
                 "a COREF element is empty, unnamed or never opened; mend it", line=number
             )
         else:
             attributes, first = opened.pop()
             if attributes.get("TYPE", "IDENT") == "IDENT":
-                mentions.append((attributes["ID"], first, count - 1))
+                mentions.append((attributes["ID"], first, tokens - 1))
     if opened:
         raise InputError("a COREF element is never closed; mend it", line=number)
-    return mentions, count
+    return mentions, tokens

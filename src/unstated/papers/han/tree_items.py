@@ -17,7 +17,7 @@ def tree_items(
     name: str, source: str, trees: Sequence[Node], chains: Sequence[Sequence[Mention]] | None
 ) -> Iterator[Item]:
     """The anaphoric zeros: those after an overt mention of their chain. With no chains, all."""
-    antecedents = _antecedents(trees, chains or [])
+    antecedents = earlier_mentions(trees, chains or [])
     for index, tree in enumerate(trees):
         for place, leaf in enumerate(tree.leaves):
             right = antecedents.get(Mention(index, place, place), set())
@@ -28,7 +28,7 @@ def tree_items(
                 )
 
 
-def _antecedents(
+def earlier_mentions(
     trees: Sequence[Node], chains: Sequence[Sequence[Mention]]
 ) -> dict[Mention, set[tuple[int, int, int]]]:
     """For each mention, the overt ones of its chain before it, as spans of real words."""

@@ -7,6 +7,7 @@ Each case is one process on one thread. Times are CPU seconds, so other load mat
 
 import gzip
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -18,17 +19,15 @@ from unstated.corpora import catalogue
 
 
 def cases() -> Iterator[tuple[str, str, bytes]]:
-    texts = [example.text for example in catalogue.read("unstated-texts", "dev", Path()).examples]
-    prose = "\n".join(texts)
-    for size in 100_000, 1_000_000:
-        for name, text in ("prose", prose), ("one sentence", "".join(filter(str.isalnum, prose))):
-            yield (
-                f"{name}, {size:,} characters",
-                "in.txt",
-                "".join(islice(cycle(text), size)).encode(),
-            )
+    for lang, corpus in ("English", "unstated-pairs-en"), ("Chinese", "unstated-texts"):
+        prose = "\n".join(e.text for e in catalogue.read(corpus, "dev", Path()).examples)
+        endless = re.sub(r"[^\w ]", "", prose.replace("\n", " " * (lang == "English")))
+        for name, text in ("prose", prose), ("sentence", endless):
+            for size in 100_000, 1_000_000:
+                content = "".join(islice(cycle(text), size)).encode()
+                yield f"{lang} {name}, {size:,} characters", "in.txt", content
     for size in 10_000, 100_000:
-        lines = (json.dumps({"id": n, "text": f"Train {n} left. We ran."}) for n in range(size))
+        lines = (json.dumps({"id": n, "text": f"{n} left."}) for n in range(size))
         yield f"{size:,} records", "in.jsonl", "\n".join(lines).encode()
     yield "refused: 6,000,000 characters", "in.txt", "好。\n".encode() * 2_000_000
     yield "refused: a record of 40 MB", "in.jsonl", b"a" * 40_000_000

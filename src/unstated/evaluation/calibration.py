@@ -95,8 +95,7 @@ def _fit_gaps(fitting: _Fitting, dev: Sequence[Example]) -> None:
         for coverage, needed in (("all", False), ("needed", True))
         if (examples := [example for example in dev if example.gap_coverage == coverage])
     ]
-    if len(groups) == 1 and not groups[0][2]:  # nothing else says which gaps are needed
-        groups.append((*groups[0][:2], True))
+    groups += [(examples, documents, True) for examples, documents, needed in groups if not needed]
 
     def summed_f1(thresholds: tuple[float, float]) -> float:
         return sum(

@@ -27,7 +27,7 @@ result["relations"][0] |= {
 (folder / "corrected.jsonl").write_text(json.dumps(result) + "\n", encoding="utf-8")
 
 train = ["train", "fine-tune", "--labelled", str(folder / "corrected.jsonl"), "-o", str(folder)]
-options = ["--passes", "20", "--set", "batch_tokens=32"]
+options = ["--passes", "60", "--set", "batch_tokens=32"]
 subprocess.run([sys.executable, "-m", "unstated", *train, *options], check=True)
 
 for model in "fast", folder:

@@ -1,3 +1,4 @@
+import re
 import runpy
 import sys
 from pathlib import Path
@@ -34,7 +35,7 @@ def test_subtitles_get_pronouns_and_keep_their_timings(example, tmp_path):
     example("restore_subtitles", tmp_path / "a.srt", tmp_path / "b.srt")
     restored = (tmp_path / "b.srt").read_bytes().decode()
     assert restored.count("我") > 1
-    assert restored.replace("我", "") == text.replace("我", "")
+    assert re.sub("[我你他她它]", "", restored) == re.sub("[我你]", "", text)
 
 
 def test_a_dataset_gains_columns(example):

@@ -18,7 +18,7 @@ from unstated.text.tokens import Floats, Kind, Tokens
 
 _OUTPUTS = ("types", "senses", "subsenses", "connectives", "cues1", "cues2")
 _MAPS = ("alpha", "beta", "word_pairs")
-_PAIRS_AT_ONCE = 32  # they are padded to the longest
+_TOKENS_AT_ONCE = 2048
 
 
 class Scored(NamedTuple):
@@ -39,8 +39,7 @@ class RelationDecoder:
         self._text = text
 
     def score(self, states: Floats, pairs: Sequence[Pair]) -> Iterator[Scored]:
-        for first in range(0, len(pairs), _PAIRS_AT_ONCE):
-            batch = pairs[first : first + _PAIRS_AT_ONCE]
+        for batch in batches(pairs):
             outputs = self._head(self._outputs, {"states": states, **argument_indices(batch)})
             for pair, types, senses, finer, words, cues1, cues2, *maps in zip(
                 batch, *outputs, strict=True
@@ -101,6 +100,19 @@ class RelationDecoder:
     @cached_property
     def _is_traditional(self) -> bool:
         return self._config.lang == "zh" and is_traditional(self._text)
+
+
+def batches(pairs: Sequence[Pair]) -> Iterator[list[Pair]]:
+    """Pairs are padded to the longest, whose cost is quadratic, so a long one gets no company."""
+    batch: list[Pair] = []
+    for pair in pairs:
+        longest = max(other.end - other.start for other in (*batch, pair))
+        if batch and longest * (len(batch) + 1) > _TOKENS_AT_ONCE:
+            yield batch
+            batch = []
+        batch.append(pair)
+    if batch:
+        yield batch
 
 
 def _cue_spans(tokens: Tokens, logits: Floats) -> list[Span]:

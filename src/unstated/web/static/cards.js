@@ -20,7 +20,8 @@ function likeliest(scores) {
 function zeroCard(zero) {
   const referent = glossary.referents[zero.refers_to];
   const need = zero.needed ? ["A reader needs it.", "需要补出"] : ["It can stay unsaid.", "可以不补"];
-  const candidates = zero.candidates.slice(0, 4).map((mention) => [mention.text, mention.score]);
+  const likely = zero.candidates.filter((mention, rank) => rank < 4 && (!rank || mention.score >= 0.005));
+  const candidates = likely.map((mention) => [mention.text, mention.score]);
   return [
     bilingual("h3", glossary.roles[zero.role] ?? [zero.role]),
     bilingual("p", need),

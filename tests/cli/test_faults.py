@@ -6,6 +6,7 @@ import signal
 import subprocess
 import sys
 import time
+from functools import partial
 from subprocess import PIPE
 
 import pytest
@@ -27,7 +28,10 @@ def test_an_interrupted_batch_resumes_with_nothing_lost_or_doubled(
 ):
     output, journal = tmp_path / "out.jsonl", tmp_path / ".out.jsonl.journal"
     output.write_text("earlier")
-    with subprocess.Popen([*COMMAND, "-o", output], stdin=PIPE, stderr=PIPE) as process:
+    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a background job ignores it
+    with subprocess.Popen(
+        [*COMMAND, "-o", output], stdin=PIPE, stderr=PIPE, preexec_fn=heed
+    ) as process:
         process.stdin.write(b"".join(map(line, range(6))))
         process.stdin.flush()
         while not journal.exists() or journal.read_bytes().count(b"\n") < 7:
@@ -35,7 +39,7 @@ def test_an_interrupted_batch_resumes_with_nothing_lost_or_doubled(
             time.sleep(0.05)
         assert "another run" in command("analyze", "-o", output).err
         process.send_signal(stop)
-        assert process.wait() != 0
+        assert process.wait(30) != 0
         assert b"Traceback" not in process.stderr.read()
     assert output.read_text() == "earlier"
     journal.write_bytes(journal.read_bytes()[:-5])  # as a kill in mid-line leaves it

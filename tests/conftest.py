@@ -11,6 +11,9 @@ from hypothesis import HealthCheck, settings
 import unstated
 from unstated.cli import main
 
+# Tiny networks gain nothing from threads, and on a busy machine their waiting costs minutes.
+os.environ.setdefault("OMP_NUM_THREADS", "1")
+
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)
 )

@@ -13,6 +13,14 @@ _Result = TypeVar("_Result")
 Checkpoint = Callable[[], None]
 
 
+class Abandonment(Event):
+    """Set it when nobody waits any more. `check` is the work's checkpoint."""
+
+    def check(self) -> None:
+        if self.is_set():
+            raise CancelledError
+
+
 def in_order(
     work: Callable[[_Item, Checkpoint], _Result],
     items: Iterable[_Item],
@@ -21,16 +29,11 @@ def in_order(
     ahead: int,
 ) -> Iterator[_Result]:
     """Reads at most `ahead` items beyond the last result that was taken."""
-    abandoned = Event()
-
-    def checkpoint() -> None:
-        if abandoned.is_set():
-            raise CancelledError
-
+    abandoned = Abandonment()
     pending: deque[Future[_Result]] = deque()
     pool = ThreadPoolExecutor(workers)
     try:
-        for future in _submitted(lambda item: pool.submit(work, item, checkpoint), items):
+        for future in _submitted(lambda item: pool.submit(work, item, abandoned.check), items):
             pending.append(future)
             while pending and (len(pending) >= ahead or pending[0].done()):
                 yield pending.popleft().result()

@@ -1,5 +1,10 @@
 """The errors that the library raises on purpose."""
 
+from typing import TYPE_CHECKING
+
+if TYPE_CHECKING:
+    from pydantic import ValidationError
+
 
 class UnstatedError(Exception):
     """A failure with a one-line message for the user and a stable `code` for programs."""
@@ -51,3 +56,9 @@ class MissingExtraError(UnstatedError, ImportError):
             f"this needs the '{extra}' extra; in a clone of the project, run: "
             f'pip install ".[{extra}]"'
         )
+
+
+def first_problem(error: "ValidationError") -> str:
+    """The first field that is wrong, and how: `zeros.0.role: Input should be …`."""
+    first = error.errors()[0]
+    return f"{'.'.join(map(str, first['loc']))}: {first['msg']}"

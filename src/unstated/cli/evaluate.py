@@ -1,17 +1,11 @@
 """`unstated evaluate`."""
 
-from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from unstated.cli import options
-
-
-class Format(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
 
 
 def evaluate(
@@ -22,7 +16,7 @@ def evaluate(
     model: options.Model = "fast",
     split: options.SplitName = options.SplitName.test,
     data: options.Data = None,
-    format: Format = Format.text,
+    format: options.TextOrJsonl = options.TextOrJsonl.text,
     card: Annotated[
         bool, typer.Option("--card", help="Put the scores in the model's card.")
     ] = False,

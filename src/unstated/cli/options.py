@@ -19,6 +19,11 @@ class SplitName(StrEnum):
     test = "test"
 
 
+class TextOrJsonl(StrEnum):
+    text = "text"
+    jsonl = "jsonl"
+
+
 class InputFormat(StrEnum):
     text = "text"
     markdown = "markdown"

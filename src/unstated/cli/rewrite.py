@@ -18,11 +18,6 @@ class Insert(StrEnum):
     pronoun = "pronoun"
 
 
-class Format(StrEnum):
-    text = "text"
-    jsonl = "jsonl"
-
-
 def rewrite(
     files: options.Files = None,
     text: options.Text = None,
@@ -32,7 +27,8 @@ def rewrite(
     lang: options.LangOption = options.Lang.auto,
     model: options.Model = "fast",
     format: Annotated[
-        Format | None, typer.Option(help="By default, the same kind of file as the input.")
+        options.TextOrJsonl | None,
+        typer.Option(help="By default, the same kind of file as the input."),
     ] = None,
     output: options.Output = None,
     threshold: Annotated[
@@ -67,16 +63,11 @@ def rewrite(
                     outcome = replace(outcome, rewrite=rewritten)
                 yield outcome
 
+        chosen = format or default_format(output)
         keeps_json = format is None and inputs.formats == {"json"} and str(output).endswith(".json")
-        if (format or default_format(output)) == "jsonl" and not keeps_json:
+        if chosen == "jsonl" and not keeps_json:
             write_results(process(inputs.records()), "jsonl", output, inputs)
         elif text is not None:
             write_results(process(inputs.records()), "text", output, inputs)
         else:
-            write_copies(
-                inputs,
-                process,
-                output,
-                batch.report,
-                as_text=(format or default_format(output)) == "text",
-            )
+            write_copies(inputs, process, output, batch.report, as_text=chosen == "text")

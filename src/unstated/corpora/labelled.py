@@ -15,7 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from unstated.corpora.examples import Example, GapCoverage, GoldRelation, GoldZero
 from unstated.document import Span
-from unstated.errors import CorpusError, InputError
+from unstated.errors import CorpusError, InputError, first_problem
 from unstated.formats.records import parse_record
 from unstated.text.language import main_language
 from unstated.text.script import HAN, simplified
@@ -80,8 +80,7 @@ def read_labelled(path: Path, resolve: Resolver) -> list[Example]:
         try:
             examples.append(_example(record, f"{path.stem}-{line}", resolve))
         except ValidationError as error:
-            first = error.errors()[0]
-            problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}; {_REMEDY}"
+            problem = f"{first_problem(error)}; {_REMEDY}"
             raise CorpusError(problem, source=str(path), line=line) from None
         except InputError as error:
             raise CorpusError(error.message, source=str(path), line=line) from None

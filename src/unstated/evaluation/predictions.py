@@ -9,7 +9,7 @@ from unstated.corpora.examples import Example
 from unstated.corpora.labelled import records
 from unstated.corpora.pairs import parts
 from unstated.document import Document, Mention, Relation, Span, Zero
-from unstated.errors import InputError
+from unstated.errors import InputError, first_problem
 from unstated.evaluation.tasks import Task
 from unstated.text.segmenting import segment
 
@@ -55,10 +55,7 @@ class Predictions:
             try:
                 answer = _Answer.model_validate(record)
             except ValidationError as error:
-                first = error.errors()[0]
-                raise self._error(
-                    f"{'.'.join(map(str, first['loc']))}: {first['msg']}", line
-                ) from None
+                raise self._error(first_problem(error), line) from None
             if self._answers.setdefault(answer.id, (line, answer))[0] != line:
                 raise self._error(f"{answer.id} is answered twice", line)
 

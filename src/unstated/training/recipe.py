@@ -7,7 +7,7 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ConfigDict, Field, ValidationError
 
-from unstated.errors import InputError
+from unstated.errors import InputError, first_problem
 from unstated.text.language import LANGUAGES
 
 _BUNDLED = Path(__file__).parent / "recipes"
@@ -85,8 +85,7 @@ def load_recipes(name: str, settings: Sequence[str] = ()) -> dict[str, Recipe]:
     try:
         return {lang: Recipe.model_validate(table) for lang, table in tables.items()}
     except ValidationError as error:
-        first = error.errors()[0]
-        problem = f"{'.'.join(map(str, first['loc']))}: {first['msg']}; see docs/training.md"
+        problem = f"{first_problem(error)}; see docs/training.md"
         raise InputError(problem, source=str(path)) from None
 
 

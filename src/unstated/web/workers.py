@@ -2,11 +2,10 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
-from concurrent.futures import CancelledError, ThreadPoolExecutor
-from threading import Event
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from unstated.concurrency import Checkpoint
+from unstated.concurrency import Abandonment, Checkpoint
 from unstated.errors import UnstatedError
 
 _Result = TypeVar("_Result")
@@ -33,14 +32,9 @@ class Workers:
         """`left` returns when the client has gone, and then the work stops at a checkpoint."""
         if not self._places:
             raise OverloadedError("the queue is full; try again shortly")
-        abandoned = Event()
-
-        def checkpoint() -> None:
-            if abandoned.is_set():
-                raise CancelledError
-
+        abandoned = Abandonment()
         self._places -= 1
-        done = asyncio.wrap_future(self._pool.submit(work, checkpoint))
+        done = asyncio.wrap_future(self._pool.submit(work, abandoned.check))
         gone = asyncio.ensure_future(left())
         either: list[asyncio.Future[Any]] = [done, gone]
         try:

@@ -9,7 +9,7 @@ import torch
 from torch import Tensor
 
 from unstated.papers.han.items import Candidate, Item, Words, is_punctuation
-from unstated.papers.han.model import Batch
+from unstated.papers.han.model import Batch, by_zero
 from unstated.papers.han.settings import Settings
 from unstated.papers.words import Vocabulary, padded
 
@@ -44,9 +44,8 @@ class Batcher:
         is_real = torch.tensor([[c < len(item.candidates) for c in range(most)] for item in items])
         candidates = [candidate for item in items for candidate in item.candidates]
 
-        def by_zero(rows: Sequence[Words]) -> Tensor:
-            ids = self._ids(rows)
-            return ids.new_zeros(*is_real.shape, ids.shape[1]).index_put((is_real,), ids)
+        def of_candidates(rows: Sequence[Words]) -> Tensor:
+            return by_zero(self._ids(rows), is_real)
 
         features = torch.zeros(*is_real.shape, self.width)
         features[is_real] = torch.tensor(
@@ -55,9 +54,9 @@ class Batcher:
         return Batch(
             self._ids([self.left(item.sentence, item.gap) for item in items]),
             self._ids([self.right(item.sentence, item.gap) for item in items]),
-            by_zero([self.left(c.sentence, c.start) for c in candidates]),
-            by_zero([self.right(c.sentence, c.end) for c in candidates]),
-            by_zero([c.words[-self.settings.content_words :] for c in candidates]),
+            of_candidates([self.left(c.sentence, c.start) for c in candidates]),
+            of_candidates([self.right(c.sentence, c.end) for c in candidates]),
+            of_candidates([c.words[-self.settings.content_words :] for c in candidates]),
             features,
             is_real,
         )

@@ -79,7 +79,7 @@ class HanPl(nn.Module):
             ),
             batch.features[batch.is_real].unsqueeze(1),
         )
-        return Resolution(*(_by_zero(output.squeeze(1), batch.is_real) for output in resolution))
+        return Resolution(*(by_zero(output.squeeze(1), batch.is_real) for output in resolution))
 
     def _words(self, ids: Tensor) -> Encoded:
         return Encoded(self.dropout(self.vectors(ids)), ids > 0)
@@ -96,5 +96,6 @@ class FeatureScorer(nn.Module):
         return Resolution(self.linear(batch.features).squeeze(-1), *[torch.empty(0)] * 5)
 
 
-def _by_zero(values: Tensor, is_real: Tensor) -> Tensor:
+def by_zero(values: Tensor, is_real: Tensor) -> Tensor:
+    """[candidates, ...] to [Z, C, ...], with zeros as padding."""
     return values.new_zeros(*is_real.shape, *values.shape[1:]).index_put((is_real,), values)

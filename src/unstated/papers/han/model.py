@@ -69,15 +69,15 @@ class HanPl(nn.Module):
         zero = self.context(self._words(batch.zero_left), self._words(batch.zero_right))  # eq. 1
         context = self.context(self._words(left), self._words(right))
         words = Encoded(self.content(self._words(content).states)[0], content > 0)
-        # Each real candidate goes as a zero of its own, so that padded ones cost nothing.
-        owner = batch.is_real.nonzero()[:, 0]
+        # Each real candidate has a row of its own, so that padded ones cost nothing.
         resolution = self.han(
-            Encoded(self.dropout(zero.states)[owner], zero.mask[owner]),
+            Encoded(self.dropout(zero.states), zero.mask),
             *(
                 Encoded(self.dropout(states).unsqueeze(1), mask.unsqueeze(1))
                 for states, mask in (context, words)
             ),
             batch.features[batch.is_real].unsqueeze(1),
+            owner=batch.is_real.nonzero()[:, 0],
         )
         return Resolution(*(by_zero(output.squeeze(1), batch.is_real) for output in resolution))
 

@@ -19,43 +19,51 @@ class Encoded(NamedTuple):
     mask: Tensor  # [..., positions]
 
 
+class Context(NamedTuple):
+    """An encoded context with its linear maps, which are the same in every pair that it is in."""
+
+    states: Tensor
+    mask: Tensor
+    keys: Tensor  # eq. 2's projection
+    hidden: Tensor  # the linear part of eq. 6
+
+
 class BidirectionalAttention(nn.Module):
-    """Two contexts, [..., n, d] and [..., m, d], each enriched with the other."""
+    """What each position of two contexts takes from the other: [..., n, m] and [..., m, n]."""
 
     def __init__(self, width: int) -> None:
         super().__init__()
         self.projection = nn.Linear(width, width, bias=False)
 
-    def forward(self, zero: Encoded, context: Encoded) -> tuple[Tensor, Tensor, Tensor]:
-        keys = self.projection(context.states).relu()
-        attention = self.projection(zero.states).relu() @ keys.transpose(-1, -2)  # eq. 2
+    def forward(self, zero: Context, context: Context) -> tuple[Tensor, Tensor]:
+        attention = zero.keys @ context.keys.transpose(-1, -2)  # eq. 2
         # Eq. 3, normalised over the positions that eq. 4 sums.
-        to_context = masked_softmax(attention, context.mask.unsqueeze(-2), dim=-1)
-        to_zero = masked_softmax(attention, zero.mask.unsqueeze(-1), dim=-2).transpose(-1, -2)
         return (
-            zero.states + to_context @ context.states,  # eq. 4, 5
-            context.states + to_zero @ zero.states,
-            to_context,
+            masked_softmax(attention, context.mask.unsqueeze(-2), dim=-1),
+            masked_softmax(attention, zero.mask.unsqueeze(-1), dim=-2).transpose(-1, -2),
         )
 
 
 class SelfAttention(nn.Module):
-    """States [..., n, d] to one vector [..., d] and its weights [..., n]."""
+    """A context, enriched with another, to one vector [..., d] and its weights [..., n].
 
-    def __init__(self, width: int) -> None:
+    Eq. 4 and 5 give the states `own + taken @ other`. They are never formed, since the linear
+    steps of eq. 6 and 7 cost less on the two terms apart.
+    """
+
+    def __init__(self, width: int, *, is_even: bool) -> None:
         super().__init__()
+        self.is_even = is_even
         self.hidden = nn.Linear(width, width, bias=False)
         self.score = nn.Linear(width, 1, bias=False)
 
-    def forward(self, states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-        scores = self.score(self.hidden(states).tanh()).squeeze(-1)
-        weights = masked_softmax(scores, mask, dim=-1)  # eq. 6
-        return pool(weights, states), weights  # eq. 7
-
-
-def _mean_pooling(states: Tensor, mask: Tensor) -> tuple[Tensor, Tensor]:
-    weights = masked_softmax(torch.zeros_like(states[..., 0]), mask, dim=-1)
-    return pool(weights, states), weights
+    def forward(self, own: Context, taken: Tensor, other: Context) -> tuple[Tensor, Tensor]:
+        if self.is_even:
+            scores = torch.zeros_like(taken[..., 0])
+        else:
+            scores = self.score((own.hidden + taken @ other.hidden).tanh()).squeeze(-1)
+        weights = masked_softmax(scores, own.mask, dim=-1)  # eq. 6
+        return pool(weights, own.states) + pool(pool(weights, taken), other.states), weights  # 7
 
 
 class ContentAttention(nn.Module):
@@ -105,7 +113,7 @@ class HierarchicalAttentionNetwork(nn.Module):
         super().__init__()
         self.without = without
         self.bidirectional_attention = BidirectionalAttention(width)
-        self.self_attention = SelfAttention(width)
+        self.self_attention = SelfAttention(width, is_even="self-attention" in without)
         self.content_attention = ContentAttention(width, as_printed=content_as_printed)
         self.feed_forward = nn.Sequential(
             nn.Linear(3 * width + features, hidden), nn.Tanh(), nn.Linear(hidden, hidden), nn.Tanh()
@@ -113,19 +121,31 @@ class HierarchicalAttentionNetwork(nn.Module):
         self.score = nn.Linear(hidden, 1)
 
     def forward(
-        self, zero: Encoded, context: Encoded, content: Encoded, features: Tensor
+        self,
+        zero: Encoded,
+        context: Encoded,
+        content: Encoded,
+        features: Tensor,
+        owner: Tensor | None = None,
     ) -> Resolution:
-        """zero [Z, n, d], context [Z, C, m, d], content [Z, C, p, d], features [Z, C, f]."""
-        zero = Encoded(zero.states.unsqueeze(1), zero.mask.unsqueeze(1))
-        zero_states, context_states, alignment = self.bidirectional_attention(zero, context)
-        if "npc2zp" in self.without:
-            zero_states = zero.states.expand_as(zero_states)
-        if "zp2npc" in self.without:
-            context_states = context.states
-        summarise = _mean_pooling if "self-attention" in self.without else self.self_attention
-        v_zp, zero_weights = summarise(zero_states, zero.mask)
-        v_npc, context_weights = summarise(context_states, context.mask)
+        """zero [Z, n, d], context [Z, C, m, d], content [Z, C, p, d], features [Z, C, f].
+
+        With `owner` [rows], the other inputs have that many rows, and it names each one's zero.
+        """
+        of_zero, of_candidate = self._mapped(zero), self._mapped(context)
+        if owner is not None:
+            of_zero = Context(*(part.index_select(0, owner) for part in of_zero))
+        of_zero = Context(*(part.unsqueeze(1) for part in of_zero))
+        alignment, to_zero = self.bidirectional_attention(of_zero, of_candidate)
+        to_context = torch.zeros_like(alignment) if "npc2zp" in self.without else alignment
+        to_zero = torch.zeros_like(to_zero) if "zp2npc" in self.without else to_zero
+        v_zp, zero_weights = self.self_attention(of_zero, to_context, of_candidate)
+        v_npc, context_weights = self.self_attention(of_candidate, to_zero, of_zero)
         v_np, content_weights = self.content_attention(content, context, v_npc)
         hidden = self.feed_forward(torch.cat([v_zp, v_np, v_npc, features], -1))  # eq. 10
         scores = self.score(hidden).squeeze(-1)  # eq. 11
         return Resolution(scores, v_np, alignment, zero_weights, context_weights, content_weights)
+
+    def _mapped(self, encoded: Encoded) -> Context:
+        keys = self.bidirectional_attention.projection(encoded.states).relu()
+        return Context(*encoded, keys, self.self_attention.hidden(encoded.states))

@@ -16,7 +16,7 @@ def masked_mean(values: Tensor, mask: Tensor, dim: int) -> Tensor:
 
 def pool(weights: Tensor, states: Tensor) -> Tensor:
     """[..., n] and [..., n, d] to their weighted sum [..., d]."""
-    return (weights.unsqueeze(-1) * states).sum(-2)
+    return (weights.unsqueeze(-2) @ states).squeeze(-2)
 
 
 def take(states: Tensor, index: Tensor) -> tuple[Tensor, Tensor]:

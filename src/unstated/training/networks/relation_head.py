@@ -10,7 +10,7 @@ from torch import Tensor, nn
 
 from unstated.relations.labels import TYPES
 from unstated.runtime.config import Labels
-from unstated.training.networks.masking import masked_mean, take
+from unstated.training.networks.masking import pool, take
 from unstated.training.networks.tiasl import SparseTensorLayer, interactive_attention
 
 TENSOR_RANK = 32
@@ -53,9 +53,8 @@ class RelationHead(nn.Module):
         (states1, mask1), (states2, mask2) = take(states, arg1), take(states, arg2)
         attended = interactive_attention(states1, mask1, states2, mask2, scale=self.scale)
         # The skip connection: both vectors, the second's opening token, and the means' contrast.
-        contrast = masked_mean(states2, mask2.unsqueeze(-1), 1) - masked_mean(
-            states1, mask1.unsqueeze(-1), 1
-        )
+        even1, even2 = (mask / mask.sum(1, keepdim=True) for mask in (mask1, mask2))
+        contrast = pool(even2, states2) - pool(even1, states1)
         features = [attended.arg1, attended.arg2, states2[:, 0], contrast]
         if self.tensor_layer is not None:
             low1, low2 = self.low_rank1(attended.arg1), self.low_rank2(attended.arg2)

@@ -92,6 +92,20 @@ def report(path: Path, data: Path) -> None:
         share("referent, a mention is exactly shared", pairs, same_mention)
 
 
+def report_training_labels(corpus: str, data: Path) -> None:
+    """People's gaps beside the project's labels of every gap in the same texts."""
+    theirs, ours = (
+        catalogue.read(n, "train", data).examples for n in (corpus, f"unstated-{corpus}")
+    )
+    labelled = {example.id: example.zeros for example in ours}
+    pairs = [pair for e in theirs for pair in matched(e.zeros, list(labelled[e.id]))]
+    print(f"unstated-{corpus}\n  {len(pairs)} of {sum(len(e.zeros) for e in theirs)} gaps shared")
+    share("referent, mentions overlap", pairs, same_entity)
+    share("referent, a mention is exactly shared", pairs, same_mention)
+
+
 if __name__ == "__main__":
     for labels in sorted((Path(__file__).parent / "second-labels").glob("*.jsonl")):
         report(labels, Path(sys.argv[1]))
+    for name in "csrl", "cec":
+        report_training_labels(name, Path(sys.argv[1]))

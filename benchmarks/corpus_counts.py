@@ -24,13 +24,15 @@ def describe(examples: list[Example]) -> None:
         "roles": Counter(zero.role for zero in zeros),
         "needed": Counter(zero.needed for zero in zeros),
         "referents": Counter(zero.refers_to for zero in zeros),
-        "senses": Counter(relation.sense for relation in relations),
+        "types": Counter(relation.type for relation in relations),
+        "implicit senses": Counter(r.sense for r in relations if r.type == "implicit"),
         "gaps": Counter(
             later=sum(any(span.start >= z.offset for span in z.antecedents) for z in zeros),
             in_parts=sum(bool(zero.parts) for zero in zeros),
             several_mentions=sum(len(zero.antecedents) > 1 for zero in zeros),
         ),
         "texts": Counter(
+            characters=sum(len(example.text) for example in examples),
             gapless=sum(not example.zeros for example in examples),
             dialogues=sum(bool(example.turns) for example in examples),
             traditional=sum(is_traditional(example.text) for example in examples),

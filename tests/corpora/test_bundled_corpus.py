@@ -35,19 +35,24 @@ def splits(request, name):
     )
 
 
-@pytest.mark.parametrize(
-    ("name", "sizes"),
-    list(
-        zip(
-            NAMES,
-            [[1602, 201, 200], [40, 5, 5], [273, 41, 103], [750, 100, 150], [750, 100, 150]],
-            strict=True,
-        )
-    ),
-)
-def test_every_document_is_in_one_split_and_fully_labelled(name, splits, sizes):
+SIZES = {
+    "unstated-texts": [1602, 201, 200],
+    "unstated-gcdt": [40, 5, 5],
+    "unstated-guofeng": [273, 41, 103],
+    "unstated-pairs-zh": [750, 100, 150],
+    "unstated-pairs-en": [750, 100, 150],
+    "unstated-passages-zh": [711, 49, 49],
+    "unstated-passages-en": [782, 53, 53],
+    "unstated-cec": [231, 0, 0],
+    "unstated-csrl": [240, 0, 0],
+    "unstated-ted": [56, 0, 0],
+}
+
+
+@pytest.mark.parametrize("name", NAMES)
+def test_every_document_is_in_one_split_and_fully_labelled(name, splits):
     examples = [example for split in splits for example in split]
-    assert [len(split) for split in splits] == sizes
+    assert [len(split) for split in splits] == SIZES[name]
     assert len({example.id for example in examples}) == len(examples)
     for example in examples:
         for zero in example.zeros:
@@ -59,7 +64,17 @@ def test_every_document_is_in_one_split_and_fully_labelled(name, splits, sizes):
                     None,
                     *PRONOUNS_OF[zero.refers_to],
                 )
-        assert all(r.sense in SENSES and r.subsense and r.connective for r in example.relations)
+        assert all(r.sense in SENSES for r in example.relations if r.type != "none")
+        if example.is_pair:
+            assert example.relations[0].subsense and example.relations[0].connective
+
+
+def test_labels_of_every_gap_replace_a_corpus_own_and_keep_its_relations(corpora):
+    def count(name, kind):
+        return sum(len(getattr(example, kind)) for example in read(name, corpora)[0])
+
+    assert count("unstated-cec", "zeros") == 870
+    assert count("unstated-ted", "relations") == count("ted-cdb", "relations")
 
 
 @pytest.mark.parametrize("name", NAMES)

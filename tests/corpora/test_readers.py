@@ -1,7 +1,9 @@
 import pytest
 
 from unstated.corpora import catalogue, guofeng, pdtb3
-from unstated.corpora.examples import SPLITS, Reading
+from unstated.corpora.examples import SPLITS, Example, GoldRelation, Reading
+from unstated.corpora.pairs import stripped_pairs
+from unstated.document import Span
 from unstated.errors import CorpusError
 
 
@@ -18,6 +20,17 @@ def test_gap_counts_are_the_documented_ones(corpora, name, expected):
 def test_implicit_test_counts_are_the_documented_ones(corpora, name, expected):
     examples = catalogue.read(name, "test", corpora).examples
     assert sum(r.type == "implicit" for example in examples for r in example.relations) == expected
+
+
+def test_discogem_is_split_by_source_and_cut_to_the_labelled_sentences(corpora):
+    readings = [catalogue.read("discogem", split, corpora) for split in SPLITS]
+    assert sum(len(r.examples) + r.left_out.total() for r in readings) == 6505
+    sources = [{e.id.partition("#")[0] for e in reading.examples} for reading in readings]
+    assert sum(map(len, sources)) == len(set.union(*sources))
+    pairs = (example for reading in readings for example in reading.examples)
+    pair = next(e for e in pairs if e.id.endswith("#cs_en_batch_01_item_02"))
+    assert [line[:7] for line in pair.text.split("\n")] == ["In 2002", "It was "]
+    assert (pair.text.count("."), pair.relations[0].subsense) == (2, "Cause.Result")
 
 
 def test_every_rewrite_row_is_read_or_counted(corpora):
@@ -46,3 +59,13 @@ def test_a_relation_whose_second_argument_comes_first_is_flipped(tmp_path):
 def test_a_missing_corpus_says_how_to_get_it(tmp_path):
     with pytest.raises(CorpusError, match="unstated data download gcdt"):
         catalogue.read("unstated-gcdt", "dev", tmp_path)
+
+
+@pytest.mark.parametrize("second", [Span(3, 8), Span(6, 8)])
+def test_a_connective_is_stripped_whether_or_not_its_argument_holds_it(second):
+    cue = (Span(3, 5),)
+    relation = GoldRelation(Span(0, 2), second, "explicit", "Comparison", connective_spans=cue)
+    (pair,) = stripped_pairs(
+        Example("a", "zh", "talk", "下雨。但是，出门。", relations=(relation,))
+    )
+    assert (pair.text, pair.relations[0].connective) == ("下雨\n出门", "但是")

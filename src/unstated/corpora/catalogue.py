@@ -6,7 +6,18 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from unstated.corpora import cec, cluewsc, csrl, gdtb, guofeng, rewrite, ted_cdb, treebanks
+from unstated.caching import cache_folder
+from unstated.corpora import (
+    cec,
+    cluewsc,
+    csrl,
+    discogem,
+    gdtb,
+    guofeng,
+    rewrite,
+    ted_cdb,
+    treebanks,
+)
 from unstated.corpora.examples import SPLITS, Example, Reading, Split
 from unstated.corpora.files import RESOURCES
 from unstated.corpora.labelled import read_labelled
@@ -24,12 +35,15 @@ class Corpus:
     reader: Callable[[Path, Split], Reading] | None = None
     is_bundled: bool = False  # the project's own, model-labelled
     text_from: str | None = None  # the corpus that its stand-off labels point into
+    is_split: bool = True  # or else it has only a training part
 
 
-def _own(lang: str, holds: str, text_from: str | None = None) -> Corpus:
+def _own(lang: str, holds: str, text_from: str | None = None, *, is_split: bool = True) -> Corpus:
     licence = f"Apache-2.0; text as {text_from}" if text_from else "Apache-2.0"
     credit = "model-labelled" if text_from else "model-written and model-labelled"
-    return Corpus(lang, holds, licence, credit, is_bundled=True, text_from=text_from)
+    return Corpus(
+        lang, holds, licence, credit, is_bundled=True, text_from=text_from, is_split=is_split
+    )
 
 
 _UD = "Universal Dependencies contributors"
@@ -47,19 +61,25 @@ CORPORA = {
     "ud-pud": Corpus("zh", "noun phrases", "CC BY-SA", _UD, treebanks.read_ud),
     "ted-cdb": Corpus("zh", "relations", "none stated", "Long et al. 2020", ted_cdb.read),
     "gum": Corpus("en", "relations (GDTB)", _GUM_TERMS, "the GUM and GDTB authors", gdtb.read),
-    "discogem": Corpus("en", "relations; download only", "none stated", "Scholman et al. 2022"),
+    "discogem": Corpus(
+        "en", "implicit pairs", "none stated", "Scholman et al. 2022", discogem.read
+    ),
     "disrpt2025": Corpus("en", "a .rels sample; download only", _GUM_TERMS, "DISRPT 2025"),
     "unstated-texts": _own("zh", "gaps, antecedents"),
-    "unstated-gcdt": _own("zh", "gaps, antecedents", "gcdt"),
+    "unstated-gcdt": _own("zh", "gaps, antecedents; relations in train", "gcdt"),
     "unstated-guofeng": _own("zh", "antecedents", "guofeng"),
     "unstated-pairs-zh": _own("zh", "implicit pairs"),
     "unstated-pairs-en": _own("en", "implicit pairs"),
+    "unstated-passages-zh": _own("zh", "gaps, antecedents, relations"),
+    "unstated-passages-en": _own("en", "relations"),
+    "unstated-cec": _own("zh", "gaps, antecedents", "cec", is_split=False),
+    "unstated-csrl": _own("zh", "gaps, antecedents", "csrl", is_split=False),
+    "unstated-ted": _own("zh", "gaps, antecedents", "ted-cdb", is_split=False),
 }
 
 
 def default_data_folder() -> Path:
-    cache_home = Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache")
-    return Path(os.environ.get("UNSTATED_DATA") or cache_home / "unstated" / "corpora")
+    return Path(os.environ.get("UNSTATED_DATA") or cache_folder() / "corpora")
 
 
 def lookup(name: str) -> Corpus:
@@ -77,6 +97,8 @@ def read(name: str, split: Split, data: Path) -> Reading:
     if is_labelled_file(name):
         return _read_file(Path(name), data)
     corpus = lookup(name)
+    if split != "train" and not corpus.is_split:
+        return Reading()
     if corpus.is_bundled:
         return _read_file(BUNDLED / name / f"{split}.json", data)
     if corpus.reader is None:

@@ -165,8 +165,8 @@ def _outside_text(source: _Source, resolve: Resolver) -> Example:
 
 
 def _with_zeros(example: Example, zeros: list[GoldZero], coverage: GapCoverage) -> Example:
-    """Labels on a corpus that has gaps already add only what those gaps refer to."""
-    if not example.zeros:
+    """Short of marking every gap, labels on a corpus that has gaps add only their referents."""
+    if not example.zeros or coverage == "all":
         return replace(example, zeros=tuple(zeros), gap_coverage=coverage)
     merged = list(example.zeros)
     for zero in zeros:

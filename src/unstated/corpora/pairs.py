@@ -14,13 +14,24 @@ def implicit_pairs(document: Example) -> Iterator[Example]:
 
 
 def stripped_pairs(document: Example) -> Iterator[Example]:
-    """Explicit relations whose connective stands between the arguments, read without it."""
+    """Explicit relations whose connective opens the second argument, read without it."""
+    text = document.text
     for index, relation in enumerate(document.relations):
-        if relation.type == "explicit" and len(relation.connective_spans) == 1:
-            start, end = relation.connective_spans[0]
-            if relation.arg1.end <= start and end <= relation.arg2.start:
-                implicit = replace(relation, type="implicit")
-                yield _pair(document, index, implicit)
+        if relation.type != "explicit" or len(relation.connective_spans) != 1:
+            continue
+        (start, end), (first, *later) = relation.connective_spans[0], _second_parts(relation)
+        # Some corpora count the connective into the argument.
+        rest = Span(first_word(text, end), first.end) if start == first.start else first
+        if relation.arg1.end <= start and end <= rest.start < rest.end:
+            word = text[start:end].lower()
+            implicit = replace(
+                relation, type="implicit", connective=word, arg2_parts=(rest, *later)
+            )
+            yield _pair(document, index, implicit)
+
+
+def _second_parts(relation: GoldRelation) -> tuple[Span, ...]:
+    return relation.arg2_parts or (relation.arg2,)
 
 
 def with_arguments(pair: Example, first: str, second: str) -> Example:

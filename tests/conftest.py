@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import pytest
 from hypothesis import HealthCheck, settings
+from stand_in_hub import running_hub
 
 import unstated
 from unstated.cli import main
@@ -32,6 +33,19 @@ def corpora():
     if not folder or not Path(folder).is_dir():
         pytest.skip("set UNSTATED_DATA to the folder of corpora")
     return Path(folder).resolve()
+
+
+@pytest.fixture(scope="session", autouse=True)
+def own_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("XDG_CACHE_HOME", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def hub(tmp_path):
+    with running_hub(tmp_path / "hub") as server:
+        yield server
 
 
 class Run(NamedTuple):

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Iterator, Mapping, Sequence
 from functools import cache
+from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from unstated.document import Document, Failure, Mention, Relation, Zero
@@ -11,6 +12,7 @@ from unstated.errors import InputError, ModelError, UnstatedError
 if TYPE_CHECKING:
     from unstated.analyzer import Analyzer
     from unstated.formats.records import Record
+    from unstated.integrations.dask import analyze_shards
 
 __all__ = [
     "Analyzer",
@@ -23,9 +25,13 @@ __all__ = [
     "UnstatedError",
     "Zero",
     "analyze",
+    "analyze_shards",
     "load",
     "read",
 ]
+
+# These bring in ONNX Runtime, which is slow to import.
+_ON_DEMAND = {"Analyzer": "unstated.analyzer", "analyze_shards": "unstated.integrations.dask"}
 
 
 def load(
@@ -34,11 +40,12 @@ def load(
     threads: int | None = None,
     threshold: float | None = None,
     explain: bool = False,
+    device: str = "cpu",
 ) -> "Analyzer":
     """Load a bundled model by name, a model folder, or a hub repository."""
     from unstated.analyzer import Analyzer
 
-    return Analyzer(model, threads=threads, threshold=threshold, explain=explain)
+    return Analyzer(model, threads=threads, threshold=threshold, explain=explain, device=device)
 
 
 def analyze(
@@ -75,8 +82,6 @@ def _default_analyzer() -> "Analyzer":
 
 
 def __getattr__(name: str) -> Any:
-    if name != "Analyzer":
+    if name not in _ON_DEMAND:
         raise AttributeError(f"module 'unstated' has no attribute {name!r}")
-    from unstated.analyzer import Analyzer  # ONNX Runtime is slow to import
-
-    return Analyzer
+    return getattr(import_module(_ON_DEMAND[name]), name)

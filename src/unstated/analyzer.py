@@ -1,16 +1,21 @@
 """The library's entry point: a loaded model that analyses texts, dialogues and pairs."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager
+from copy import copy
 from dataclasses import replace
+from functools import partial
 from typing import Any, Literal, overload
 
-from unstated.concurrency import Checkpoint, in_order
+from unstated.concurrency import Checkpoint, Item, Result, Submit, in_order, in_threads
 from unstated.document import Document, Failure
 from unstated.errors import InputError
 from unstated.formats.records import Record, parse_lang, parse_record
 from unstated.integrations import hub
 from unstated.pipeline import Options, analyze_record
+from unstated.processes import in_processes
+from unstated.runtime.hardware import Hardware
 from unstated.runtime.locating import locate
 from unstated.runtime.model import Model
 
@@ -33,12 +38,12 @@ class Analyzer:
         threads: int | None = None,
         threshold: float | None = None,
         explain: bool = False,
+        device: str = "cpu",
     ) -> None:
-        if threads is not None and threads < 1:
-            raise InputError(f"threads must be at least 1, not {threads}")
         self._threshold = _checked(threshold)
         self._explain = explain
-        self._model = Model(locate(model), threads)
+        hardware = Hardware(threads, device)
+        self._model = Model(locate(model), hardware)
 
     def __call__(
         self,
@@ -78,6 +83,7 @@ class Analyzer:
         *,
         threshold: float | None = ...,
         batch_size: int = ...,
+        jobs: int = ...,
         on_error: Literal["raise"] = ...,
     ) -> Iterator[Document]: ...
 
@@ -89,6 +95,7 @@ class Analyzer:
         *,
         threshold: float | None = ...,
         batch_size: int = ...,
+        jobs: int = ...,
         on_error: Literal["yield"],
     ) -> Iterator[Document | Failure]: ...
 
@@ -99,10 +106,12 @@ class Analyzer:
         *,
         threshold: float | None = None,
         batch_size: int = 8,
+        jobs: int = 1,
         on_error: Literal["raise", "yield"] = "raise",
     ) -> Iterator[Document | Failure]:
-        """Analyse many texts or records in order, reading at most `batch_size` ahead.
+        """Analyse many texts or records in order, reading at most `batch_size` ahead for each job.
 
+        With several `jobs`, that many processes share the cores.
         With `on_error="yield"`, a bad record gives a `Failure` in its place.
         """
         if isinstance(inputs, str | Mapping):
@@ -112,26 +121,33 @@ class Analyzer:
         if batch_size < 1:
             raise InputError(f"batch_size must be at least 1, not {batch_size}")
         options = self._options(lang, threshold)
+        jobs = self._model.hardware.jobs(jobs)
+        work = partial(_piped, self._for_one_of(jobs), options, on_error)
 
-        def work(numbered: tuple[int, Input], checkpoint: Checkpoint) -> Document | Failure:
-            position, given = numbered
-            try:
-                return self._analyze(given, replace(options, on_progress=lambda _: checkpoint()))
-            except InputError as error:
-                error.line = error.line if error.source else position
-                if on_error == "raise":
-                    raise
-                return Failure.of(error, given)
+        def results() -> Iterator[Document | Failure]:
+            with self._pool(work, jobs) as submit:
+                yield from in_order(submit, enumerate(inputs, 1), ahead=batch_size * jobs)
 
-        return in_order(work, enumerate(inputs, 1), workers=self._workers, ahead=batch_size)
+        return results()
 
     def push_to_hub(self, repository: str, *, private: bool = True) -> str:
         """Save the model to a hub repository, and give the name that loads this very version."""
         return hub.upload(self._model.folder, repository, private=private)
 
-    @property
-    def _workers(self) -> int:
-        return 1 if self._model.threads == 1 else _RECORDS_AT_ONCE
+    def _pool(
+        self, work: Callable[[Item, Checkpoint], Result], jobs: int
+    ) -> AbstractContextManager[Submit[Item, Result]]:
+        if jobs > 1:
+            return in_processes(work, jobs)
+        return in_threads(work, 1 if self._model.hardware.threads == 1 else _RECORDS_AT_ONCE)
+
+    def _for_one_of(self, jobs: int) -> "Analyzer":
+        """With its share of the threads."""
+        if jobs == 1:
+            return self
+        share = copy(self)
+        share._model = Model(self._model.folder, self._model.hardware.shared_by(jobs))
+        return share
 
     def _options(self, lang: str | None, threshold: float | None) -> Options:
         threshold = self._threshold if threshold is None else _checked(threshold)
@@ -144,6 +160,29 @@ class Analyzer:
         except InputError as error:
             error.source, error.line = record.source, record.line
             raise
+
+    def _result(self, record: Record, options: Options) -> Document | Failure:
+        try:
+            return self._analyze(record, options)
+        except InputError as error:
+            return Failure.of(error, record)
+
+
+def _piped(
+    analyzer: Analyzer,
+    options: Options,
+    on_error: str,
+    numbered: tuple[int, Input],
+    checkpoint: Checkpoint,
+) -> Document | Failure:
+    position, given = numbered
+    try:
+        return analyzer._analyze(given, replace(options, on_progress=lambda _: checkpoint()))
+    except InputError as error:
+        error.line = error.line if error.source else position
+        if on_error == "raise":
+            raise
+        return Failure.of(error, given)
 
 
 def _checked(threshold: float | None) -> float | None:

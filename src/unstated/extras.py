@@ -5,8 +5,12 @@ from importlib.util import find_spec
 from unstated.errors import MissingExtraError
 
 _MODULES = {
+    "accurate": ["filelock", "huggingface_hub", "onnx", "safetensors"],
+    "cuda": ["onnx"],
+    "dask": ["distributed", "pyarrow"],
     "hub": ["huggingface_hub"],
     "papers": ["torch", "transformers", "rjieba", "matplotlib", "scipy", "sklearn"],
+    "parquet": ["pyarrow"],
     "serve": ["fastapi", "uvicorn"],
     "train": ["torch", "transformers", "onnx", "onnxscript", "rjieba"],
 }

@@ -14,12 +14,16 @@ from unstated.text.windows import windows
 from unstated.zeros.finder import ZeroFinder
 
 
+def _unwatched(share: float) -> None:
+    """Not a lambda, since options are sent to other processes."""
+
+
 @dataclass(frozen=True, kw_only=True)
 class Options:
     lang: str | None = None  # a record's own comes first
     threshold: float | None = None
     explain: bool = False
-    on_progress: Callable[[float], None] = lambda share: None  # of the record, just read
+    on_progress: Callable[[float], None] = _unwatched  # of the record, just read
 
 
 def analyze_record(model: Model, record: Record, options: Options) -> Document:
@@ -47,12 +51,13 @@ def analyze_record(model: Model, record: Record, options: Options) -> Document:
         )
     for its_lang in languages:
         numbered = [(index, s) for index, s in enumerate(sentences) if s.lang == its_lang]
-        zeros, relations = _read(model[its_lang], record, numbered, options)
+        its_model = model.ready(its_lang, lambda: options.on_progress(0))
+        zeros, relations = _read(its_model, record, numbered, options)
         document.zeros += zeros
         document.relations += relations
     document.relations.sort(key=lambda relation: relation.arg2.start)
     if "zh" in languages:
-        document.rewrite_threshold = model.configs["zh"].calibration.rewrite_threshold
+        document.rewrite_threshold = model["zh"].config.calibration.rewrite_threshold
     return document
 
 
@@ -70,8 +75,8 @@ def _read(
     sentences: Sequence[tuple[int, Sentence]],
     options: Options,
 ) -> tuple[list[Zero], list[Relation]]:
-    zeros = None
-    if model.config.architecture.has_zeros:
+    zeros, shape = None, model.config.architecture
+    if shape.has_zeros:
         zeros = ZeroFinder(
             model,
             record.text,
@@ -82,9 +87,10 @@ def _read(
     elif record.gaps and model.config.lang == "zh":
         raise ModelError("this model was trained without zeros; use another for given gaps")
     relations = RelationFinder(model, record.text, record.pair, explain=options.explain)
-    for window in windows(model.tokenizer.sentences(record.text, sentences, record.turns or ())):
+    encoded = model.tokenizer.sentences(record.text, sentences, record.turns or ())
+    for window in windows(encoded, shape.window, shape.context):
         tokens = window.tokens(model.tokenizer.special, zeros.memory if zeros else ())
-        encoding = model.encode(tokens)
+        encoding = model.encode(tokens["id"])
         is_last = window.ends_sentence and window.body["sentence"][-1] == sentences[-1][0]
         if zeros:
             zeros.read(tokens, encoding, is_last=is_last)

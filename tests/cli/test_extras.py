@@ -9,6 +9,7 @@ from unstated import extras
         ("serve", "serve"),
         ("train fast -o out", "train"),
         ("reproduce tiasl -o out", "papers"),
+        ("analyze a.jsonl --scheduler 127.0.0.1:1 -o out", "dask"),
         ("push fast owner/name", "hub"),
         ("analyze --model owner/name", "hub"),
     ],

@@ -6,6 +6,7 @@ from typing import Annotated
 import typer
 
 from unstated.cli import options
+from unstated.cli.cluster import run_on_cluster
 
 
 class Format(StrEnum):
@@ -34,6 +35,9 @@ def analyze(
     column: options.Column = None,
     resume: options.Resume = False,
     threads: options.Threads = None,
+    jobs: options.Jobs = None,
+    device: options.Device = "cpu",
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Find dropped pronouns with their antecedents, and the relations between clauses."""
     from unstated.analyzer import Analyzer
@@ -42,10 +46,32 @@ def analyze(
     from unstated.cli.results import default_format, write_results
     from unstated.formats.reading import Reader
 
+    if scheduler:
+        return run_on_cluster(
+            files,
+            output,
+            is_jsonl=format in (None, "jsonl"),
+            unusable={"--text": text, "--jobs": jobs},
+            scheduler=scheduler,
+            model=model,
+            lang=lang.value,
+            threshold=threshold,
+            explain=explain,
+            format=input_format and input_format.value,
+            encoding=encoding,
+            column=column,
+            threads=threads or 1,
+            device=device,
+        )
     inputs = Inputs.gather(files, text, Reader(input_format, encoding, column), output)
     chosen = format or default_format(output)
     analyzer = Analyzer(
-        model, threads=threads, threshold=threshold, explain=explain or chosen == "html"
+        model,
+        threads=threads,
+        threshold=threshold,
+        explain=explain or chosen == "html",
+        device=device,
     )
-    with running(analyzer, inputs, lang, output, resume=resume) as batch:
+    with running(analyzer, inputs, lang, output, resume=resume, jobs=jobs or 1) as batch:
         write_results(batch.process(inputs.records()), chosen, output, inputs)
+    return None

@@ -11,7 +11,7 @@ from unstated.cli.inputs import Inputs
 from unstated.cli.output import NothingReadError, is_stream, write
 from unstated.errors import InputError
 from unstated.formats.outcomes import Outcome, Process
-from unstated.formats.reading import FORMATS, format_by_name
+from unstated.formats.reading import FORMATS, ONE_DOCUMENT, format_by_name
 from unstated.formats.records import Record
 from unstated.formats.sources import Source, display_name, opened
 
@@ -33,7 +33,17 @@ def write_copies(
                 raise NothingReadError
             yield outcome
 
-    for name, target in _targets(inputs, output).items():
+    targets = _targets(inputs, output)
+    if inputs.is_many and inputs.formats <= ONE_DOCUMENT and not reader.column:
+        # As one batch, so that several files are at work at once.
+        for target, outcome in zip(targets.values(), process(inputs.records()), strict=True):
+            if outcome.rewrite:
+                write(
+                    _ended([outcome.rewrite.text]) if target is None else [outcome.rewrite.text],
+                    target,
+                )
+        return
+    for name, target in targets.items():
         try:
             with opened(name, reader.encoding, reader.column) as source:
                 kind = reader.format_of(source)

@@ -25,6 +25,7 @@ def evaluate(
     ] = None,
     against: Annotated[Path | None, typer.Option(help="Other answers, for a paired test.")] = None,
     threads: options.Threads = None,
+    device: options.Device = "cpu",
 ) -> None:
     """Score a model by genre and class, with bootstrap intervals, beside baselines."""
     from unstated.analyzer import Analyzer
@@ -36,11 +37,11 @@ def evaluate(
 
     if (predictions or against) and (card or len(corpora or ()) != 1):
         raise typer.BadParameter("with a file of answers, name its one corpus, and give no --card")
-    analyzer, data = Analyzer(model, threads=threads), data or default_data_folder()
+    analyzer, data = Analyzer(model, threads=threads, device=device), data or default_data_folder()
 
     def report_of(corpus: str, answers: Path | None) -> suite.Report:
         if answers is None:
-            return suite.evaluate(suite.as_system(analyzer), corpus, split.value, data)
+            return suite.evaluate(analyzer, corpus, split.value, data)
         report = suite.evaluate(system := Predictions(answers), corpus, split.value, data)
         system.check_all_used()
         return report

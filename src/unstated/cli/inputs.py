@@ -10,7 +10,7 @@ from pathlib import Path
 import typer
 
 from unstated.errors import InputError
-from unstated.formats.reading import Reader, format_by_name
+from unstated.formats.reading import ONE_DOCUMENT, Reader, format_by_name
 from unstated.formats.records import Record, located
 from unstated.formats.sources import STANDARD_INPUT
 
@@ -75,7 +75,7 @@ class Inputs:
         total = int(self.text is not None)
         for name in self.files:
             kind = self.reader.format or format_by_name(name) or "text"
-            if kind in ("text", "markdown", "subtitles") and name != STANDARD_INPUT:
+            if kind in ONE_DOCUMENT and name != STANDARD_INPUT:
                 total += 1
             elif kind in ("jsonl", "csv") and os.access(name, os.R_OK) and _is_plain_file(name):
                 with Path(name).open("rb") as file:

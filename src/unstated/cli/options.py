@@ -32,6 +32,7 @@ class InputFormat(StrEnum):
     json = "json"
     csv = "csv"
     xlsx = "xlsx"
+    parquet = "parquet"
     rels = "rels"
     conllu = "conllu"
 
@@ -59,6 +60,12 @@ Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help="The least score of a gap that is reported.")
 ]
 Threads = Annotated[int | None, typer.Option(min=1, help="CPU threads. By default, one a core.")]
+Jobs = Annotated[int | None, typer.Option(min=1, help="Processes, which share the threads.")]
+Device = Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")]
+Scheduler = Annotated[
+    str | None,
+    typer.Option(metavar="ADDRESS", help="Run each file on this Dask cluster; -o is a folder."),
+]
 InputFormatOption = Annotated[
     InputFormat | None, typer.Option("--input-format", help="By default, told from the file.")
 ]

@@ -28,7 +28,13 @@ _BY_SUFFIX = {
     ".rels": "rels",
     ".conllu": "conllu",
 }
-_BY_INPUT = {"json": "jsonl", "jsonl": "jsonl", "rels": "rels", "conllu": "conllu"}
+_BY_INPUT = {
+    "json": "jsonl",
+    "jsonl": "jsonl",
+    "parquet": "jsonl",
+    "rels": "rels",
+    "conllu": "conllu",
+}
 _ANNOTATING = {"rels": rels_files.with_predictions, "conllu": corefud.with_zeros}
 
 

@@ -2,11 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 from enum import StrEnum
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
 from unstated.cli import options
+from unstated.cli.cluster import run_on_cluster
 
 if TYPE_CHECKING:
     from unstated.formats.outcomes import Outcome
@@ -39,6 +40,9 @@ def rewrite(
     column: options.Column = None,
     resume: options.Resume = False,
     threads: options.Threads = None,
+    jobs: options.Jobs = None,
+    device: options.Device = "cpu",
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Write what is left out back into the text. With several files, -o names a folder."""
     from dataclasses import replace
@@ -51,19 +55,41 @@ def rewrite(
     from unstated.document import Document
     from unstated.formats.reading import Reader
 
+    how: dict[str, Any] = {
+        "insert": insert.value,
+        "all": every_gap,
+        "connectives": connectives,
+        "threshold": threshold,
+    }
+    if scheduler:
+        return run_on_cluster(
+            files,
+            output,
+            is_jsonl=format in (None, "jsonl"),
+            unusable={"--text": text, "--jobs": jobs},
+            scheduler=scheduler,
+            model=model,
+            lang=lang.value,
+            rewrite=how,
+            format=input_format and input_format.value,
+            encoding=encoding,
+            column=column,
+            threads=threads or 1,
+            device=device,
+        )
     inputs = Inputs.gather(files, text, Reader(input_format, encoding, column), output)
-    with running(Analyzer(model, threads=threads), inputs, lang, output, resume=resume) as batch:
+    analyzer = Analyzer(model, threads=threads, device=device)
+    with running(analyzer, inputs, lang, output, resume=resume, jobs=jobs or 1) as batch:
 
         def process(records: Iterable["Record"]) -> Iterator["Outcome"]:
             for outcome in batch.process(records):
                 if isinstance(document := outcome.result, Document):
-                    rewritten = document.rewrite(
-                        insert.value, all=every_gap, connectives=connectives, threshold=threshold
-                    )
-                    outcome = replace(outcome, rewrite=rewritten)
+                    outcome = replace(outcome, rewrite=document.rewrite(**how))
                 yield outcome
 
         chosen = format or default_format(output)
+        if inputs.formats == {"parquet"} and output is None:
+            chosen = chosen or "jsonl"
         keeps_json = format is None and inputs.formats == {"json"} and str(output).endswith(".json")
         if chosen == "jsonl" and not keeps_json:
             write_results(process(inputs.records()), "jsonl", output, inputs)
@@ -71,3 +97,4 @@ def rewrite(
             write_results(process(inputs.records()), "text", output, inputs)
         else:
             write_copies(inputs, process, output, batch.report, as_text=chosen == "text")
+    return None

@@ -22,6 +22,7 @@ def serve(
     max_bytes: Annotated[int, typer.Option(min=1, help="The largest request.")] = 1_000_000,
     queue: Annotated[int, typer.Option(min=0, help="How many requests may wait.")] = 64,
     threads: options.Threads = None,
+    device: options.Device = "cpu",
 ) -> None:
     """Offer the viewer as a web page, and the model over HTTP."""
     require("serve")
@@ -30,7 +31,7 @@ def serve(
     from unstated.analyzer import Analyzer
     from unstated.web.service import create_app
 
-    analyzer = Analyzer(model, threads=threads)
+    analyzer = Analyzer(model, threads=threads, device=device)
     for lang in analyzer._model.configs:  # a damaged model should fail now, not at a request
         analyzer._model[lang]
     app = create_app(analyzer, max_bytes=max_bytes, queue=queue)

@@ -13,7 +13,9 @@ logger = logging.getLogger(__name__)
 
 
 def train(
-    recipe: Annotated[str, typer.Argument(help="fast, fine-tune, or a .toml file.")],
+    recipe: Annotated[
+        str, typer.Argument(help="fast, accurate, distil, fine-tune, or a .toml file.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     data: options.Data = None,
     lang: Annotated[
@@ -35,7 +37,7 @@ def train(
         list[str] | None,
         typer.Option("--set", help="A recipe's value, as layers=6 or zh.layers=6."),
     ] = None,
-    device: Annotated[str, typer.Option(help="cpu, cuda or cuda:N.")] = "cpu",
+    device: options.Device = "cpu",
     threads: options.Threads = None,
 ) -> None:
     """Train a model. Run the same command again to go on from its last checkpoint."""

@@ -8,7 +8,15 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from unstated.errors import InputError
-from unstated.formats import conllu_files, delimited, encodings, json_files, rels_files, workbooks
+from unstated.formats import (
+    conllu_files,
+    delimited,
+    encodings,
+    json_files,
+    parquet,
+    rels_files,
+    workbooks,
+)
 from unstated.formats.markdown import markdown_prose
 from unstated.formats.outcomes import Process
 from unstated.formats.records import Record, located
@@ -39,9 +47,14 @@ def _one_document(suffixes: str, prose_of: Callable[[str], Prose] | None = None)
     return Format(suffixes, records, rewritten)
 
 
-def _not_rewritten(source: Source, process: Process) -> Iterator[str]:
-    raise InputError("new words would spoil this file's tokens; give --format jsonl")
+def _not_rewritten(reason: str) -> Callable[[Source, Process], Iterator[str]]:
+    def refuse(source: Source, process: Process) -> Iterator[str]:
+        raise InputError(f"{reason}; give --format jsonl")
 
+    return refuse
+
+
+_TOKENISED = _not_rewritten("new words would spoil this file's tokens")
 
 FORMATS = {
     "text": _one_document(".txt .text"),
@@ -51,9 +64,11 @@ FORMATS = {
     "json": Format(".json", json_files.file_records, json_files.rewritten_file),
     "csv": Format(".csv .tsv", delimited.records, delimited.rewritten),
     "xlsx": Format(".xlsx .xlsm", workbooks.records, workbooks.rewritten),
-    "rels": Format(".rels", rels_files.records, _not_rewritten),
-    "conllu": Format(".conllu", conllu_files.records, _not_rewritten),
+    "parquet": Format(".parquet", parquet.records, _not_rewritten("Parquet is only read")),
+    "rels": Format(".rels", rels_files.records, _TOKENISED),
+    "conllu": Format(".conllu", conllu_files.records, _TOKENISED),
 }
+ONE_DOCUMENT = {"text", "markdown", "subtitles"}  # each file gives exactly one record
 
 
 @dataclass(frozen=True)
@@ -94,6 +109,8 @@ class Reader:
             logger.warning('%s: --column is for tables; a record\'s field is "text"', source.name)
         if known:
             return known
+        if source.stream.peek(5).startswith(parquet.MAGIC):
+            return "parquet"
         if source.stream.peek(4).startswith(b"PK\x03\x04") and self.column:
             return "xlsx"
         return "csv" if self.column else _format_by_content(source)

@@ -1,4 +1,4 @@
-"""Model folders in a Hugging Face repository."""
+"""Model folders and pretrained weights in Hugging Face repositories."""
 
 from pathlib import Path
 
@@ -27,6 +27,17 @@ def download(name: str, revision: str | None) -> Path:
     except Exception as error:  # the client's errors share no narrower base
         problem = f"{name} is no folder, and the hub did not serve it ({_cause(error)})"
         raise ModelError(f"{problem}; check the name") from None
+
+
+def download_file(name: str, revision: str, file: str, remedy: str) -> Path:
+    """From the hub's cache if it is there, which needs no network at a pinned revision."""
+    from huggingface_hub import hf_hub_download
+
+    try:
+        return Path(hf_hub_download(name, file, revision=revision))
+    except Exception as error:
+        problem = f"the hub did not serve {file} of {name} ({_cause(error)})"
+        raise ModelError(f"{problem}; go online once, or {remedy}") from None
 
 
 def upload(folder: Path, name: str, *, private: bool) -> str:

@@ -23,7 +23,13 @@ _GROUP = "unstated"
 
 @Language.factory(
     "unstated",
-    default_config={"model": "fast", "lang": None, "threshold": None, "threads": None},
+    default_config={
+        "model": "fast",
+        "lang": None,
+        "threshold": None,
+        "threads": None,
+        "device": "cpu",
+    },
     assigns=["doc.spans", "doc._.unstated", "doc._.zeros", "doc._.relations"],
 )
 class Unstated:
@@ -35,10 +41,11 @@ class Unstated:
         lang: str | None,
         threshold: float | None,
         threads: int | None,
+        device: str,
     ) -> None:
         self.name = name
         self._lang = lang
-        self._analyzer = unstated.load(model, threads=threads, threshold=threshold)
+        self._analyzer = unstated.load(model, threads=threads, threshold=threshold, device=device)
         self._error_handler: Callable[..., Any] = raise_error
 
     def __call__(self, doc: Doc) -> Doc:

@@ -23,10 +23,10 @@ _TOKENS_AT_ONCE = 2048
 
 class Scored(NamedTuple):
     pair: Pair
-    types: np.ndarray  # probabilities; the rest are logits
-    senses: Floats
-    subsenses: Floats
-    connectives: Floats
+    types: list[float]  # probabilities
+    senses: list[float]
+    subsenses: list[float]  # logits
+    connectives: list[float]
     cues: Floats  # for each token of the pair
     maps: list[Floats]  # only when explaining
 
@@ -40,21 +40,22 @@ class RelationDecoder:
 
     def score(self, states: Floats, pairs: Sequence[Pair]) -> Iterator[Scored]:
         for batch in batches(pairs):
-            outputs = self._head(self._outputs, {"states": states, **argument_indices(batch)})
-            for pair, types, senses, finer, words, cues1, cues2, *maps in zip(
-                batch, *outputs, strict=True
+            inputs: dict[str, np.ndarray] = {"states": states, **argument_indices(batch)}
+            types, senses, finer, words, *by_token = self._head(self._outputs, inputs)
+            choices = (softmax(types), self._calibrated(senses), finer, words)
+            for row, (pair, *chosen) in enumerate(
+                zip(batch, *(choice.tolist() for choice in choices), strict=True)
             ):
-                cues = np.concatenate(
-                    [cues1[: pair.middle - pair.start], cues2[: pair.end - pair.middle]]
-                )
-                yield Scored(pair, softmax(types), senses, finer, words, cues, maps)
+                cues1, cues2, *maps = (output[row] for output in by_token)
+                cues = [cues1[: pair.middle - pair.start], cues2[: pair.end - pair.middle]]
+                yield Scored._make((pair, *chosen, np.concatenate(cues), maps))
 
     def relation(
         self, tokens: Tokens, scored: Scored, arguments: tuple[Span, Span] | None = None
     ) -> Relation:
         start, middle, end = scored.pair
         arg1, arg2 = arguments or (self._span(tokens[start:middle]), self._span(tokens[middle:end]))
-        senses = self._senses(scored.senses)
+        senses = dict(zip(self._config.labels.senses, scored.senses, strict=True))
         sense = likeliest(senses)
         subsense = self._subsense(scored.subsenses, sense)
         is_stated = scored.types[TYPES.index("explicit")] > scored.types[TYPES.index("implicit")]
@@ -77,19 +78,17 @@ class RelationDecoder:
     def _span(self, tokens: Tokens) -> Span:
         return trim(self._text, int(tokens["start"][0]), int(tokens["end"][-1]))
 
-    def _senses(self, logits: Floats) -> dict[str, float]:
-        names, calibration = self._config.labels.senses, self._config.calibration
-        bias = np.array([calibration.sense_bias.get(name, 0) for name in names])
-        return dict(
-            zip(names, softmax((logits + bias) / calibration.sense_temperature), strict=True)
-        )
+    def _calibrated(self, senses: Floats) -> np.ndarray:
+        calibration = self._config.calibration
+        bias = [calibration.sense_bias.get(name, 0) for name in self._config.labels.senses]
+        return softmax((senses + np.array(bias)) / calibration.sense_temperature)
 
-    def _subsense(self, logits: Floats, sense: str) -> str | None:
-        named = zip(self._config.labels.subsenses, logits, strict=False)
-        allowed = {name: logit for name, logit in named if name.startswith(f"{sense}.")}
+    def _subsense(self, logits: list[float], sense: str) -> str | None:
+        named, prefix = zip(self._config.labels.subsenses, logits, strict=False), f"{sense}."
+        allowed = {name: logit for name, logit in named if name.startswith(prefix)}
         return likeliest(allowed) if allowed else None
 
-    def _connective(self, logits: Floats, subsense: str | None) -> str | None:
+    def _connective(self, logits: list[float], subsense: str | None) -> str | None:
         labels = self._config.labels
         fitting = labels.fitting_connectives.get(subsense or "")
         if not fitting:

@@ -9,7 +9,7 @@ from unstated.relations.units import Pair, boundary_sites, unit_pairs
 from unstated.runtime.config import TAGS
 from unstated.runtime.model import Encoding, LanguageModel
 from unstated.runtime.probabilities import sigmoid
-from unstated.text.tokens import TOKEN, Tokens
+from unstated.text.tokens import TOKEN, Tokens, joined
 from unstated.text.windows import Window
 
 # Interactive attention compares every token of one argument with every token of the other.
@@ -39,7 +39,7 @@ class RelationFinder:
         kept = self._states[: len(self._states) - overlap]
         fresh = encoding.relation_states[in_text][len(window.context) - overlap :]
         self._states = np.concatenate([kept, fresh])
-        self._tokens = np.concatenate([self._tokens, window.body])
+        self._tokens = joined([self._tokens, window.body])
         unit_scores = sigmoid(encoding.tags[tokens["in_body"], TAGS.index("unit")])
         self._unit_scores = np.concatenate([self._unit_scores, unit_scores])
         if self._pair is None:

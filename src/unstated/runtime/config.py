@@ -26,13 +26,25 @@ class Labels:
 
 @dataclass(frozen=True)
 class Architecture:
-    """What fine-tuning needs to rebuild the network."""
+    """What rebuilds the network for fine-tuning, and the windows that it was trained on."""
 
     encoder: str
     transformer: dict[str, Any]
     width: int
     slices: int
     has_zeros: bool
+    window: int = 256  # tokens of context and body
+    context: int = 64
+    heads: int = 0  # the attention heads that are left, where some were pruned
+
+
+@dataclass(frozen=True)
+class Pin:
+    """The pretrained weights that a model's adapters belong to."""
+
+    name: str
+    revision: str  # empty for a local folder
+    sha256: str
 
 
 @dataclass(frozen=True)
@@ -45,6 +57,7 @@ class Calibration:
     unit_threshold: float = 0.5
     relation_threshold: float = 0.5
     gap_temperature: float = 1.0
+    gap_bias: float = 0.0
     antecedent_temperature: float = 1.0
     sense_temperature: float = 1.0
     sense_bias: dict[str, float] = field(default_factory=dict)
@@ -57,6 +70,7 @@ class Config:
     labels: Labels
     architecture: Architecture
     calibration: Calibration = field(default_factory=Calibration)
+    pretrained: Pin | None = None  # where the folder holds adapters in place of an encoder
     provenance: dict[str, Any] = field(default_factory=dict)  # the recipe and data, for the card
     sha256: dict[str, str] = field(default_factory=dict)  # of the folder's other files
 
@@ -96,6 +110,7 @@ class Config:
                 labels=Labels(**_known(Labels, data["labels"])),
                 architecture=Architecture(**_known(Architecture, data["architecture"])),
                 calibration=Calibration(**_known(Calibration, data["calibration"])),
+                pretrained=Pin(**_known(Pin, pin)) if (pin := data.get("pretrained")) else None,
                 provenance=data["provenance"],
                 sha256=dict(data.get("sha256", {})),
             )

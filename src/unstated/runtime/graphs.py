@@ -1,5 +1,6 @@
-"""One ONNX graph, run on the CPU."""
+"""One ONNX graph in a session of ONNX Runtime."""
 
+import os
 from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
@@ -7,22 +8,27 @@ from typing import Any
 import onnxruntime
 from numpy.typing import NDArray
 
+from unstated.errors import UnstatedError
 from unstated.runtime.config import damaged
+from unstated.runtime.hardware import Hardware, usable_cores
 
 _ERRORS_ONLY = 3
+_CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
+
+
+class DeviceError(UnstatedError):
+    code = "no_device"
 
 
 class Graph:
-    def __init__(self, path: Path, content: bytes, threads: int | None) -> None:
+    def __init__(self, path: Path, content: bytes, hardware: Hardware) -> None:
         """Loaded from its bytes, a graph can refer to no other file."""
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = threads or 0
-        options.log_severity_level = _ERRORS_ONLY
-        options.enable_mem_pattern = False  # it would keep a plan for every shape that it meets
-        # The graphs take turns, and an idle one's spinning threads would slow the next.
-        options.add_session_config_entry("session.force_spinning_stop", "1")
+        options = _options(hardware)
+        if hardware.gpu is not None:
+            self._session = _on_gpu(content, options, hardware)
+            return
         try:
-            self._session = onnxruntime.InferenceSession(content, options, ["CPUExecutionProvider"])
+            self._session = onnxruntime.InferenceSession(content, options, [_CPU])
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise damaged(path, error) from None
 
@@ -30,3 +36,39 @@ class Graph:
         self, outputs: Sequence[str], inputs: Mapping[str, NDArray[Any]]
     ) -> list[NDArray[Any]]:
         return list(self._session.run(outputs, dict(inputs)))
+
+
+def check_device(hardware: Hardware) -> None:
+    if hardware.gpu is not None and _CUDA not in onnxruntime.get_available_providers():
+        raise DeviceError(
+            "this ONNX Runtime has no CUDA provider; use --device cpu, or run: "
+            "pip uninstall onnxruntime && pip install onnxruntime-gpu onnx"
+        )
+
+
+def _options(hardware: Hardware) -> Any:
+    options = onnxruntime.SessionOptions()
+    # Left to itself, ONNX Runtime takes every physical core, even those that it may not use.
+    is_limited = usable_cores() != os.cpu_count()
+    options.intra_op_num_threads = hardware.threads or (usable_cores() if is_limited else 0)
+    options.log_severity_level = _ERRORS_ONLY
+    options.enable_mem_pattern = False  # it would keep a plan for every shape that it meets
+    # The graphs take turns, and an idle one's spinning threads would slow the next.
+    options.add_session_config_entry("session.force_spinning_stop", "1")
+    return options
+
+
+def _on_gpu(content: bytes, options: Any, hardware: Hardware) -> Any:
+    """Where CUDA will not start, ONNX Runtime would fall back on the CPU in silence."""
+    providers = [(_CUDA, {"device_id": hardware.gpu}), _CPU]
+    try:
+        session = onnxruntime.InferenceSession(content, options, providers, enable_fallback=False)
+        if _CUDA in session.get_providers():
+            return session
+        cause = "its libraries did not load"
+    except Exception as error:
+        cause = " ".join(str(error).split())[:160]
+    raise DeviceError(
+        f"{hardware.device} did not start ({cause}); check the driver, CUDA and cuDNN, "
+        "or use --device cpu"
+    )

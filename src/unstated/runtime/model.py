@@ -2,17 +2,22 @@
 
 import os
 import threading
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from hashlib import sha256
 from pathlib import Path
 
 import numpy as np
 from tokenizers import Tokenizer
 
+from unstated.concurrency import Checkpoint, abandonable
 from unstated.errors import ModelError
+from unstated.extras import require
 from unstated.runtime.config import Config, damaged
-from unstated.runtime.graphs import Graph
+from unstated.runtime.encoders import ENCODER, encoder_graph
+from unstated.runtime.graphs import Graph, check_device
+from unstated.runtime.hardware import Hardware
 from unstated.text.language import LANGUAGES
-from unstated.text.tokens import Floats, SentenceTokenizer, Tokens
+from unstated.text.tokens import Floats, Indices, SentenceTokenizer
 
 
 @dataclass(frozen=True)
@@ -23,31 +28,40 @@ class Encoding:
 
 
 class LanguageModel:
-    def __init__(self, folder: Path, threads: int | None = None) -> None:
+    def __init__(self, folder: Path, hardware: Hardware) -> None:
         self.config = Config.load(folder)
         self.tokenizer = load_tokenizer(folder, self.config)
 
         def graph(name: str) -> Graph:
-            return Graph(folder / name, self.config.read(folder / name), threads)
+            """The heads are small, and mostly look things up, so they stay on the CPU."""
+            content = self.config.read(folder / name)
+            return Graph(folder / name, content, replace(hardware, device="cpu"))
 
-        self._encoder = graph("encoder.onnx")
+        encoder = encoder_graph(folder, self.config)
+        if hardware.gpu is not None:
+            require("cuda")
+            from unstated.runtime.precision import as_float
+
+            encoder = as_float(encoder)
+        self._encoder = Graph(folder / ENCODER, encoder, hardware)
         self.relations = graph("relations.onnx")
         if self.config.architecture.has_zeros:
             self.proposer = graph("proposer.onnx")
             self.ranker = graph("ranker.onnx")
 
-    def encode(self, tokens: Tokens) -> Encoding:
+    def encode(self, ids: Indices) -> Encoding:
         """One window a call: int8 scales are set per call, so company would change its scores."""
-        ids = np.ascontiguousarray(tokens["id"])
+        ids = np.ascontiguousarray(ids)
         return Encoding(*self._encoder(["tags", "relation_states", "zero_states"], {"ids": ids}))
 
 
 class Model:
     """Loads each language when it is first needed."""
 
-    def __init__(self, folder: Path, threads: int | None) -> None:
+    def __init__(self, folder: Path, hardware: Hardware) -> None:
+        check_device(hardware)
         self.folder = folder
-        self.threads = threads
+        self.hardware = hardware
         self.configs = {
             lang: Config.load(folder / lang) for lang in LANGUAGES if (folder / lang).is_dir()
         }
@@ -67,11 +81,22 @@ class Model:
         lock, loaded = self._loaded.setdefault(os.getpid(), (threading.Lock(), {}))
         with lock:
             if lang not in loaded:
-                loaded[lang] = LanguageModel(self.folder / lang, self.threads)
+                loaded[lang] = LanguageModel(self.folder / lang, self.hardware)
             return loaded[lang]
 
-    def __reduce__(self) -> tuple[type["Model"], tuple[Path, int | None]]:
-        return Model, (self.folder, self.threads)
+    def ready(self, lang: str, checkpoint: Checkpoint) -> LanguageModel:
+        """As `self[lang]`, but a first use that may take minutes to download can be given up."""
+        _, loaded = self._loaded.get(os.getpid(), (None, ()))
+        may_download = lang in self.configs and self.configs[lang].pretrained and lang not in loaded
+        return abandonable(lambda: self[lang], checkpoint) if may_download else self[lang]
+
+    @property
+    def digest(self) -> str:
+        """The same for every copy of a model, since each config holds its files' checksums."""
+        return sha256(ascii(self.configs).encode()).hexdigest()
+
+    def __reduce__(self) -> tuple[type["Model"], tuple[Path, Hardware]]:
+        return Model, (self.folder, self.hardware)
 
 
 def load_tokenizer(folder: Path, config: Config) -> SentenceTokenizer:

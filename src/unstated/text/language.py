@@ -92,17 +92,19 @@ def _is_chinese(text: str) -> bool:
 
 def _foreign(text: str, fewest: int = 2) -> str | None:
     """What the text is, if `fewest` signs or more show that it is neither language."""
-    words, han = _LATIN_WORD.findall(text), len(_HAN.findall(text))
     kana, other = len(_KANA.findall(text)), len(_OTHER_LETTER.findall(text))
+    signs = [
+        word
+        for word in _PLAIN_WORD.findall(text)
+        if word.lower() in _FOREIGN or (not word.isascii() and word.islower() and _has_accent(word))
+    ]
+    if not (kana or other or signs):
+        return None
+    words, han = _LATIN_WORD.findall(text), len(_HAN.findall(text))
     is_more_than_a_name = kana > 5 or len(_JAPANESE_GRAMMAR.findall(text)) > 1
     if is_more_than_a_name and kana > (han + len(words)) / 3:
         return "Japanese"
     english = sum(word.lower() in _ENGLISH for word in words)
-    signs = [
-        word
-        for word in _PLAIN_WORD.findall(text)
-        if word.lower() in _FOREIGN or (word.islower() and not _is_plain(word))
-    ]
     loans_allowed = not any(word.lower() in _FOREIGN for word in signs)  # a naïve café owner
     is_frequent = len(signs) > max(2 * english, (len(words) + han) / 8)
     is_latin = is_frequent and len(set(signs)) >= fewest + loans_allowed
@@ -110,5 +112,5 @@ def _foreign(text: str, fewest: int = 2) -> str | None:
     return "neither Chinese nor English" if is_latin or is_other_script else None
 
 
-def _is_plain(word: str) -> bool:
-    return all(letter.isascii() or letter == "’" or letter > "\ufaff" for letter in word)
+def _has_accent(word: str) -> bool:
+    return any("\x7f" < letter <= "\ufaff" and letter != "’" for letter in word)

@@ -91,7 +91,8 @@ def _is_narrow_column(text: str, lines: list[Span], widths: list[int]) -> bool:
 
 
 def _width(line: str) -> int:
-    return len(line) + sum(east_asian_width(character) in "WF" for character in line)
+    widths = [] if line.isascii() else list(map(east_asian_width, line))
+    return len(line) + widths.count("W") + widths.count("F")
 
 
 def _wraps(text: str, line: Span, following: Span, is_full: bool) -> bool:

@@ -76,6 +76,11 @@ class SpecialIds:
     memory: int  # closes each mention that is carried in from an earlier window
 
 
+def joined(parts: Sequence[Tokens]) -> Tokens:
+    """As `np.concatenate`, which is many times slower on records than on their bytes."""
+    return np.frombuffer(bytearray().join(part.tobytes() for part in parts), TOKEN)
+
+
 def fold(piece: str, lang: str) -> str:
     """What the model sees: one width, one kind of quote, and simplified characters."""
     piece = unicodedata.normalize("NFKC", piece.encode("utf-8", "replace").decode())
@@ -102,31 +107,35 @@ class SentenceTokenizer:
 
     def __call__(self, text: str, sentence: Sentence, index: int, ends: Collection[int]) -> Tokens:
         """The tokens of sentence number `index`. A break follows each offset in `ends`."""
+        opening = after_list_mark(text, sentence.start, sentence.end)
+        line = text[opening : sentence.end]
+        commas = _spaces_for_commas(line) if self.lang == "zh" else set()
         rows = []
-        for piece, start, end in self._pieces(text, sentence):
-            ids, kind = self._encode(piece, self.lang != "zh" and text[start - 1 : start].isspace())
-            rows += [
-                (id_, start, end, index, kind, place == 0, place == len(ids) - 1, False, False)
-                for place, id_ in enumerate(ids)
-            ]
+        for match in _PIECE.finditer(line):
+            first, last = match.span()
+            if line[first].isspace() and first not in commas:
+                continue
+            start, end = opening + first, opening + last
+            ids, kind = self.piece(text, start, end)
+            if len(ids) == 1:  # nearly always, and this loop is the runtime's hottest
+                rows.append((ids[0], start, end, index, kind, True, True, False, False))
+            else:
+                rows += [
+                    (id_, start, end, index, kind, place == 0, place == len(ids) - 1, False, False)
+                    for place, id_ in enumerate(ids)
+                ]
         is_punctuated = any(row[4] == Kind.PAUSE for row in rows[-2:]) and rows[-1][4] != Kind.WORD
         if sentence.end in ends or not is_punctuated:
             place = (sentence.end, sentence.end, index)
             rows.append((self.special.separator, *place, Kind.BREAK, True, True, False, False))
         return np.array(rows, dtype=TOKEN)
 
-    def _pieces(self, text: str, sentence: Sentence) -> Iterator[tuple[str, int, int]]:
-        opening = after_list_mark(text, sentence.start, sentence.end)
-        line = text[opening : sentence.end]
-        commas = _spaces_for_commas(line) if self.lang == "zh" else set()
-        for match in _PIECE.finditer(line):
-            start, end = opening + match.start(), opening + match.end()
-            if match.start() in commas:
-                yield "，", start, end
-            elif not match[0].isspace():
-                yield match[0], start, end
+    def piece(self, text: str, start: int, end: int) -> tuple[list[int], int]:
+        """The ids and the kind of one piece. Spaces are a piece only where they part clauses."""
+        is_spaced = self.lang != "zh" and text[start - 1 : start].isspace()
+        return self._encode("，" if text[start].isspace() else text[start:end], is_spaced)
 
-    def _encode_piece(self, piece: str, after_space: bool) -> tuple[list[int], Kind]:
+    def _encode_piece(self, piece: str, after_space: bool) -> tuple[list[int], int]:
         # Byte-level vocabularies keep the space before a word in its token.
         folded = " " * after_space + fold(piece, self.lang)
         ids = self.tokenizer.encode(folded, add_special_tokens=False).ids
@@ -134,7 +143,7 @@ class SentenceTokenizer:
             kind = Kind.WORD
         else:
             kind = Kind.PAUSE if piece[0] in _PAUSES or folded.strip() in _PAUSES else Kind.MARK
-        return ids[:_MOST_TOKENS_IN_A_PIECE], kind
+        return ids[:_MOST_TOKENS_IN_A_PIECE], kind.value
 
 
 def _spaces_for_commas(line: str) -> set[int]:

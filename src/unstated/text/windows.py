@@ -12,10 +12,8 @@ from functools import cached_property
 
 import numpy as np
 
-from unstated.text.tokens import TOKEN, Indices, Kind, SpecialIds, Tokens
+from unstated.text.tokens import TOKEN, Indices, Kind, SpecialIds, Tokens, joined
 
-WINDOW = 256  # tokens of context and body
-CONTEXT = 64
 LONGEST_SEGMENT = 112
 
 
@@ -35,14 +33,14 @@ class Window:
         parts += [_marked(self.context), _marked(self.body, in_body=True)]
         if self.body["kind"][-1] != Kind.BREAK:
             parts.append(_special(special.separator))
-        return np.concatenate(parts)
+        return joined(parts)
 
 
 class Frame:
     """Windows laid end to end, so that one index names a token anywhere in a batch."""
 
     def __init__(self, windows: Sequence[Tokens]) -> None:
-        self.tokens: Tokens = np.concatenate(windows)
+        self.tokens: Tokens = joined(windows)
         self.window: Indices = np.repeat(np.arange(len(windows)), [len(w) for w in windows])
 
     def __len__(self) -> int:
@@ -55,18 +53,19 @@ class Frame:
         return np.cumsum(ends) - ends
 
 
-def windows(sentences: Iterable[Tokens]) -> Iterator[Window]:
+def windows(sentences: Iterable[Tokens], size: int, overlap: int) -> Iterator[Window]:
+    """At most `size` tokens each. The context is one segment, or as many as fit in `overlap`."""
     context: list[Tokens] = []
     body: list[Tokens] = []
     ends_sentence = True
     for segment, is_last in (pair for sentence in sentences for pair in _segments(sentence)):
-        if body and sum(map(len, [*context, *body, segment])) > WINDOW:
-            yield Window(_joined(context), _joined(body), ends_sentence)
-            context, body = _tail(body), []
+        if body and sum(map(len, [*context, *body, segment])) > size:
+            yield Window(joined(context), joined(body), ends_sentence)
+            context, body = _tail(body, overlap), []
         body.append(segment)
         ends_sentence = is_last
     if body:
-        yield Window(_joined(context), _joined(body), ends_sentence)
+        yield Window(joined(context), joined(body), ends_sentence)
 
 
 def _segments(sentence: Tokens) -> Iterator[tuple[Tokens, bool]]:
@@ -80,15 +79,11 @@ def _segments(sentence: Tokens) -> Iterator[tuple[Tokens, bool]]:
     yield sentence, True
 
 
-def _tail(segments: list[Tokens]) -> list[Tokens]:
+def _tail(segments: list[Tokens], overlap: int) -> list[Tokens]:
     count = 1
-    while count < len(segments) and sum(map(len, segments[-count - 1 :])) <= CONTEXT:
+    while count < len(segments) and sum(map(len, segments[-count - 1 :])) <= overlap:
         count += 1
     return segments[-count:]
-
-
-def _joined(segments: list[Tokens]) -> Tokens:
-    return np.concatenate(segments) if segments else np.empty(0, TOKEN)
 
 
 def _special(id_: int) -> Tokens:
@@ -96,6 +91,6 @@ def _special(id_: int) -> Tokens:
 
 
 def _marked(tokens: Tokens, *, in_memory: bool = False, in_body: bool = False) -> Tokens:
-    tokens = tokens.copy()
+    tokens = joined([tokens])
     tokens["in_memory"], tokens["in_body"] = in_memory, in_body
     return tokens

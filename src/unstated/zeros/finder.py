@@ -42,7 +42,8 @@ class ZeroFinder:
         self._spell = to_traditional if is_traditional(text) else str
 
     def read(self, tokens: Tokens, encoding: Encoding, *, is_last: bool) -> None:
-        gap = sigmoid(encoding.tags[:, TAGS.index("gap")] / self._calibration.gap_temperature)
+        logits = encoding.tags[:, TAGS.index("gap")] / self._calibration.gap_temperature
+        gap = sigmoid(logits + self._calibration.gap_bias)
         needed = sigmoid(encoding.tags[:, TAGS.index("needed")])
         if self._given is None:
             found = np.flatnonzero(candidates.gap_sites(tokens) & (gap >= self._threshold))

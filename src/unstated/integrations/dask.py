@@ -1,0 +1,152 @@
+"""A corpus of shards on a Dask cluster. Every machine must see the files at the same paths."""
+
+import logging
+import os
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from unstated.analyzer import Analyzer
+from unstated.document import Document
+from unstated.errors import InputError, UnstatedError
+from unstated.extras import require
+from unstated.formats.reading import Reader
+from unstated.integrations.shards import Job, Shard, ShardReport
+from unstated.progress import progress
+from unstated.runtime.hardware import Hardware
+
+if TYPE_CHECKING:
+    from distributed import Client
+
+logger = logging.getLogger(__name__)
+
+Name = str | os.PathLike[str]
+
+
+def analyze_shards(
+    inputs: Name | Iterable[Name],
+    output: Name,
+    *,
+    scheduler: "str | Client",
+    model: Name = "fast",
+    lang: str | None = None,
+    threshold: float | None = None,
+    explain: bool = False,
+    rewrite: Mapping[str, Any] | None = None,
+    format: str | None = None,
+    encoding: str | None = None,
+    column: str | None = None,
+    threads: int = 1,
+    device: str = "cpu",
+) -> list[ShardReport]:
+    """Write a file of JSON Lines into the folder `output` for each input file.
+
+    Shards that an earlier run finished, from the same input and settings, are skipped. `rewrite`
+    holds arguments of `Document.rewrite`, and `threads` is for each of a worker's own threads.
+    A shard that cannot be done raises an error, once all the others are finished.
+    """
+    require("dask")
+    analyzer = Analyzer(model, threshold=threshold)
+    folder, hardware = analyzer._model.folder, Hardware(threads, device)
+    Document(lang="zh", text="").rewrite(**rewrite or {})  # a slip should show here, and at once
+    job = Job(
+        model=str(folder) if folder == Path(model).expanduser().resolve() else os.fspath(model),
+        model_digest=analyzer._model.digest,
+        reader=Reader(format, encoding, column),
+        lang=analyzer._options(lang, None).lang,
+        threshold=threshold,
+        explain=explain,
+        rewrite=None if rewrite is None else dict(sorted(rewrite.items())),
+        threads=threads,
+        device=hardware.device,
+    )
+    names = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
+    shards = _shards([os.fspath(name) for name in names], Path(output).resolve(), job)
+    reports = {shard.name: report for shard in shards if (report := shard.finished())}
+    if waiting := [shard for shard in shards if shard.name not in reports]:
+        with _connected(scheduler) as client:
+            reports |= _run(client, waiting)
+    return [reports[shard.name] for shard in shards]
+
+
+def _shards(names: Sequence[str], output: Path, job: Job) -> list[Shard]:
+    if output.is_file():
+        raise InputError("shards need a folder for their outputs; give one", source=str(output))
+    shards = []
+    for name in names:
+        if not Path(name).is_file() and not Path(name).is_dir():
+            raise InputError("there is no such file or folder; check the path", source=name)
+        if Path(name).resolve() == output:
+            raise InputError("this holds the inputs; write the outputs elsewhere", source=name)
+        for file in job.reader.files(name):
+            path = Path(file).parent.resolve() / Path(file).name  # a link's own name tells its kind
+            if file != name and Path(name).resolve() in output.parents and output in path.parents:
+                continue  # an earlier run's output
+            relative = Path(Path(name).name) if file == name else Path(file).relative_to(name)
+            target = output / Path(str(relative).removesuffix(".gz")).with_suffix(".jsonl")
+            shards.append(Shard(file, path, target, job, _stamp(path)))
+    uses = Counter(
+        [*(shard.output for shard in shards), *{shard.path.resolve() for shard in shards}]
+    )
+    for shard in shards:
+        if uses[shard.output] > 1 or shard.would_replace_another_file():
+            problem = (
+                f"its output would replace {shard.output}, which is or comes from another input"
+            )
+            raise InputError(f"{problem}; move that, or choose another folder", source=shard.name)
+    return shards
+
+
+def _stamp(path: Path) -> tuple[int, int]:
+    return path.stat().st_size, path.stat().st_mtime_ns
+
+
+@contextmanager
+def _connected(scheduler: "str | Client") -> Iterator["Client"]:
+    from distributed import Client
+
+    if isinstance(scheduler, Client):
+        yield scheduler
+        return
+    try:
+        client = Client(scheduler, set_as_default=False)
+    except (OSError, ValueError) as error:
+        cause = str(error).splitlines()[0]
+        raise UnstatedError(
+            f"no scheduler answers at {scheduler} ({cause}); check the address"
+        ) from None
+    with client:
+        yield client
+
+
+def _run(client: "Client", shards: Sequence[Shard]) -> dict[str, ShardReport]:
+    from distributed import as_completed
+
+    if not client.nthreads():
+        logger.warning("The cluster has no worker yet; waiting for one")
+    # The largest first, so that no worker is left alone with one at the end.
+    futures = {
+        client.submit(shard.run, pure=False, priority=shard.stamp[0]): shard for shard in shards
+    }
+    reports = {}
+    try:
+        with progress("Analysing", total=len(shards)) as advance:
+            for future in as_completed(futures, loop=client.loop):
+                shard = futures[future]
+                try:
+                    reports[shard.name] = future.result()
+                except Exception as error:  # whatever a worker raised, or its repeated death
+                    is_placed = isinstance(error, UnstatedError) and error.source
+                    logger.error("error: %s", error if is_placed else f"{shard.name}: {error}")
+                shard.tidy()
+                advance(1)
+    finally:
+        client.cancel([future for future in futures if not future.done()])
+    if unfinished := [shard.name for shard in shards if shard.name not in reports]:
+        raise UnstatedError(
+            f"{len(unfinished)} shard(s) failed, the first being {unfinished[0]}; "
+            "mend the cause and run again, which skips the finished ones"
+        )
+    return reports

@@ -30,7 +30,10 @@ def test_exported_records_answered_by_the_command_score_as_the_model_does(comman
     command("analyze", "-o", tmp_path / "ours.jsonl", stdin=records.encode())
     direct = command("evaluate", labelled).out
     assert "Gap given" in direct
-    assert command("evaluate", labelled, "--predictions", tmp_path / "ours.jsonl").out == direct
+    own = ("| Calibration", "| Rewriting", "| Implicit, met", "- Rewriting", "- Implicit, met")
+    shared = [line for line in direct.splitlines() if not line.startswith(own)]
+    scored = command("evaluate", labelled, "--predictions", tmp_path / "ours.jsonl")
+    assert scored.out.splitlines() == shared
 
 
 def test_the_paired_test_tells_a_real_difference_from_a_slight_one(command, gold, tmp_path):

@@ -1,11 +1,11 @@
 import numpy as np
 import pytest
-from builders import document, relation
+from builders import document, mention, relation, zero
 from sklearn.metrics import accuracy_score, f1_score
 
 from unstated.corpora.examples import Example, GoldRelation, GoldZero
-from unstated.document import Span
-from unstated.evaluation import relations, zeros
+from unstated.document import Span, Turn
+from unstated.evaluation import confidence, relations, rewrites, zeros
 from unstated.evaluation.metrics import Tally, accuracy, f1, macro_f1
 from unstated.evaluation.zeros import Guess
 
@@ -57,3 +57,52 @@ def test_relations_match_at_their_junction():
     )
     example = Example("a", "en", "news", text, relations=gold, has_all_relations=True)
     assert relations.document_tally([example], [found], relations.by_type).value(f1) == 50
+
+
+def test_calibration_error_weighs_each_bin_by_its_size():
+    gold = tuple(map(GoldZero, (1, 2, 3, 5)))
+    example = Example("a", "zh", "story", "一二三四五六七", zeros=gold, gap_coverage="all")
+    scores = {1: 0.92, 2: 0.94, 3: 0.96, 4: 0.98, 5: 0.55}  # 3 of 4 right at 0.95, and 1 of 1
+    found = document(example.text, [zero(at, score=score) for at, score in scores.items()])
+    (score,) = confidence.calibration_scores("", confidence.gap_claims, [example], [found])
+    assert (score.value, score.baselines) == (25, {"always sure": 20})  # 0.8 x 20 + 0.2 x 45
+
+
+def test_insertions_are_judged_at_the_models_threshold():
+    text = "小王叫了老李。坐下。喝茶。走了。"
+    gold = tuple(GoldZero(at, None, True, None, "text", (Span(0, 2),)) for at in (7, 10, 13))
+    example = Example("a", "zh", "story", text, zeros=gold, gap_coverage="all")
+    ours = [
+        zero(7, mention(text, "小王")),
+        zero(10, mention(text, "老李")),
+        zero(13, mention(text, "小王", score=0.3)),
+    ]
+    precision, recall = rewrites.insertion_scores([example], [document(text, ours)])
+    assert (precision.value, recall.value) == (50, 33.3)
+    assert (precision.baselines, recall.baselines) == ({"no threshold": 66.7},) * 2
+
+
+def test_a_last_turn_must_match_the_gold_rewrite_whole():
+    text, turns = "西安冷吗\n有雨吗", (Turn(0, 4, "A"), Turn(5, 8, "B"))
+    gap = GoldZero(5, needed=True, refers_to="text", antecedents=(Span(0, 2),))
+    chat = Example("a", "zh", "chat", text, turns, (gap,), "copied", gaps_from=5)
+    assert rewrites.completed(chat).text == "西安冷吗\n西安有雨吗"
+
+    def score(*offsets):
+        found = document(text, [zero(at, mention(text, "西安")) for at in offsets], turns=turns)
+        return rewrites.last_turn_score("", [chat], [found]).value
+
+    assert (score(5), score(), score(5, 7)) == (100, 0, 0)
+
+
+def test_relations_in_their_document_are_compared_with_the_same_pairs_alone():
+    text = "It rained. We left. It ended."
+    gold = (
+        GoldRelation(Span(0, 9), Span(11, 18), "implicit", "Contingency"),
+        GoldRelation(Span(11, 18), Span(20, 28), "implicit", "Temporal"),  # not found
+    )
+    example = Example("a", "en", "news", text, relations=gold, has_all_relations=True)
+    found = document(text, relations=[relation((0, 10), (11, 19), "so")])
+    alone = document("", relations=[relation((0, 1), (2, 3), "then", sense="Temporal")])
+    (score,) = relations.in_context_scores([example], [found], {"a#0": alone, "a#1": alone})
+    assert (score.size, score.value, *score.baselines.values()) == (1, 100, 0)

@@ -1,44 +1,62 @@
 """Fitting a model's thresholds and temperatures on dev data, through the runtime itself."""
 
+import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache
-from itertools import product
+from itertools import chain, product
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
 from unstated.analyzer import Analyzer
+from unstated.corpora.editing import punctuated
 from unstated.corpora.examples import Example
 from unstated.corpora.pairs import implicit_pairs
 from unstated.document import Document
-from unstated.evaluation import relations, zeros
+from unstated.evaluation import confidence, relations, rewrites, zeros
 from unstated.evaluation.metrics import Tally, f1, macro_f1
 from unstated.evaluation.suite import analyses
-from unstated.evaluation.tasks import guesses
 from unstated.runtime.config import Calibration
 from unstated.runtime.model import Encoding
 from unstated.runtime.probabilities import log_softmax
-from unstated.text.tokens import TOKEN
+
+logger = logging.getLogger(__name__)
 
 _THRESHOLDS = [step / 20 for step in range(3, 19)]
 _TEMPERATURES = [step / 10 for step in range(7, 31)]
+_BIASES = [step / 10 for step in range(-15, 16)]
 _LOWEST_GAP = 0.02
 _REWRITE_PRECISION = 0.85
 _FEWEST_ITEMS = 50  # with fewer, the settings that the model came with are the safer ones
 
 
-def calibrate(folder: Path, lang: str, dev: Sequence[Example]) -> Calibration:
-    fitting = _Fitting(folder, lang)
+def remembering(folder: Path, lang: str, threads: int | None) -> Analyzer:
+    """An analyzer that encodes a window only once, since fitting reads dev many times."""
+    analyzer = Analyzer(folder, threads=threads)
+    model = analyzer._model[lang]
+    encode = model.encode
+
+    @cache
+    def encoded(ids: bytes) -> Encoding:
+        return encode(np.frombuffer(ids, np.int64))
+
+    model.encode = lambda ids: encoded(ids.tobytes())  # type: ignore[method-assign]
+    return analyzer
+
+
+def calibrate(analyzer: Analyzer, lang: str, dev: Sequence[Example]) -> Calibration:
+    """The analyzer keeps the result too."""
+    fitting = _Fitting(analyzer, lang)
     marked = [example for example in dev if example.gap_coverage in ("all", "needed")]
     if sum(len(example.zeros) for example in marked) >= _FEWEST_ITEMS:
         _fit_gaps(fitting, marked)
     linked = [example for example in dev if any(zero.antecedents for zero in example.zeros)]
     if sum(len(example.zeros) for example in linked) >= _FEWEST_ITEMS:
         _fit_antecedents(fitting, linked)
-        _fit_rewriting(fitting, [example for example in dev if example.gap_coverage == "all"])
+        _fit_rewriting(fitting, dev)
     pairs = [pair for example in dev for pair in implicit_pairs(example)]
     if len(pairs) >= _FEWEST_ITEMS:
         _fit_senses(fitting, pairs)
@@ -49,18 +67,9 @@ def calibrate(folder: Path, lang: str, dev: Sequence[Example]) -> Calibration:
 
 
 class _Fitting:
-    """An analyzer whose calibration can change, and which encodes a window only once."""
-
-    def __init__(self, folder: Path, lang: str) -> None:
-        self.analyzer = Analyzer(folder)
-        self._model = self.analyzer._model[lang]
-        encode = self._model.encode
-
-        @cache
-        def encoded(tokens: bytes) -> Encoding:
-            return encode(np.frombuffer(tokens, TOKEN))
-
-        self._model.encode = lambda tokens: encoded(tokens.tobytes())  # type: ignore[method-assign]
+    def __init__(self, analyzer: Analyzer, lang: str) -> None:
+        self.analyzer = analyzer
+        self._model = analyzer._model[lang]
 
     @property
     def calibration(self) -> Calibration:
@@ -78,17 +87,23 @@ def _temperature(probabilities: Sequence[Sequence[float]], right: Sequence[int])
     return max(_TEMPERATURES, key=lambda t: log_softmax(logits / t)[rows, right].sum())
 
 
+def _platt(claims: Sequence[tuple[float, bool]]) -> tuple[float, float]:
+    """The temperature, and the bias after it, that make the outcomes likeliest."""
+    scores = np.clip([score for score, _ in claims], 1e-4, 1 - 1e-4)
+    logits, signs = np.log(scores / (1 - scores)), np.where([right for _, right in claims], 1, -1)
+    return min(
+        product(_TEMPERATURES, _BIASES),
+        key=lambda fit: np.logaddexp(0, -signs * (logits / fit[0] + fit[1])).sum(),
+    )
+
+
 def _fit_gaps(fitting: _Fitting, dev: Sequence[Example]) -> None:
-    fitting.set(gap_threshold=_LOWEST_GAP, gap_temperature=1.0)
+    fitting.set(gap_threshold=_LOWEST_GAP, gap_temperature=1.0, gap_bias=0.0)
     whole = [example for example in dev if example.gap_coverage == "all"]
-    judged = [
-        (zero.score, any(gold.offset == zero.offset for gold in example.zeros))
-        for example, document in zip(whole, analyses(fitting.analyzer, whole), strict=True)
-        for zero in document.zeros
-    ]
-    if judged:
-        scores = [(1 - score, score) for score, _ in judged]
-        fitting.set(gap_temperature=_temperature(scores, [int(is_gap) for _, is_gap in judged]))
+    documents = analyses(fitting.analyzer, whole)
+    if claims := [*chain.from_iterable(map(confidence.gap_claims, whole, documents))]:
+        temperature, bias = _platt(claims)
+        fitting.set(gap_temperature=temperature, gap_bias=bias)
     fitting.set(gap_threshold=_THRESHOLDS[0])
     groups = [
         (examples, analyses(fitting.analyzer, examples), needed)
@@ -129,28 +144,25 @@ def _fit_antecedents(fitting: _Fitting, dev: Sequence[Example]) -> None:
                     total += np.log(max(score if is_right else 1 - score, 1e-4))
         return total
 
-    fitting.set(antecedent_temperature=max((1.0, 1.25, 1.5, 2.0), key=log_likelihood))
+    fitting.set(antecedent_temperature=max((1.0, 1.2, 1.4, 1.7, 2.0), key=log_likelihood))
 
 
 def _fit_rewriting(fitting: _Fitting, dev: Sequence[Example]) -> None:
-    documents = analyses(fitting.analyzer, dev)
-    insertions = [
-        (
-            zero.score * zero.antecedent.score,
-            any(
-                g.offset == zero.offset and zeros.is_same_referent(example, g, guess)
-                for g in example.zeros
-            ),
-        )
-        for example, document, its_guesses in zip(dev, documents, guesses(documents), strict=True)
-        for zero, guess in zip(document.zeros, its_guesses, strict=True)
-        if zero.needed and zero.antecedent
-    ]
+    """The rewrite corpus's chats all have a gap, so each comes again with none."""
+    chats = [example for example in dev if example.gap_coverage == "copied"]
+    examples = [example for example in dev if example.gap_coverage == "all"]
+    examples += [*chats, *(punctuated(rewrites.completed(chat)) for chat in chats)]
+    documents = analyses(fitting.analyzer, examples)
+    insertions = [*chain.from_iterable(map(rewrites.insertions, examples, documents))]
     for threshold in _THRESHOLDS if insertions else []:
         fitting.set(rewrite_threshold=threshold)
         made = [is_right for score, is_right in insertions if score >= threshold]
         if sum(made) >= _REWRITE_PRECISION * len(made):
             return
+    if insertions:
+        logger.warning(
+            "No threshold makes %.0f%% of dev's insertions right", 100 * _REWRITE_PRECISION
+        )
 
 
 def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:

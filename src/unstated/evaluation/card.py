@@ -44,6 +44,10 @@ def _summary(config: Config) -> str:
         f"It finds {finds}. The encoder is {layers} layers of `{shape.encoder}`; "
         f"the last training run read {provenance['tokens']:,} tokens."
     )
+    if config.pretrained:
+        summary += " The folder holds low-rank adapters, and the encoder is fetched on first use."
+    if teacher := provenance.get("teacher"):
+        summary += f" It is distilled from `{teacher}`."
     if (sparsity := provenance["tensor_sparsity"]) is not None:
         summary += f" Of the relation tensor's weights, {sparsity:.1%} are exactly zero."
     return summary + "\n"

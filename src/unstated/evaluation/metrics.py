@@ -4,7 +4,7 @@ Every statistic is a function of counts summed over documents, so an interval co
 resampling whole documents: the items of one document are not independent.
 """
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 
@@ -51,6 +51,17 @@ def accuracy(counts: Counts) -> NDArray[np.float64]:
     return np.asarray(right / np.maximum(gold, 1))
 
 
+def precision(counts: Counts) -> NDArray[np.float64]:
+    right, predicted, _ = np.moveaxis(counts.sum(-2), -1, 0)
+    return np.asarray(right / np.maximum(predicted, 1))
+
+
+def calibration_error(counts: Counts) -> NDArray[np.float64]:
+    """Classes are bins of scores, and "predicted" is how many the scores say should be right."""
+    right, expected, items = np.moveaxis(counts, -1, 0)
+    return np.asarray(np.abs(right - expected).sum(-1) / np.maximum(items.sum(-1), 1))
+
+
 def macro_f1(counts: Counts) -> NDArray[np.float64]:
     """The mean over the classes that occur, in the labels or in the predictions."""
     occurring = (counts[..., 1:].sum(-1) > 0).sum(-1)
@@ -61,7 +72,7 @@ class Tally:
     """Counts by document and class."""
 
     def __init__(self) -> None:
-        self._counts: Counter[tuple[str, str, int]] = Counter()
+        self._counts: dict[tuple[str, str, int], float] = defaultdict(float)
         self._genres: dict[str, str] = {}
 
     def add(
@@ -81,6 +92,15 @@ class Tally:
     def add_item(self, document: str, genre: str, name: str, is_right: bool) -> None:
         """One gold item of class `name`, and whether the answer to it was right."""
         self.add(document, genre, [(name, is_right)], [(name, True)])
+
+    def add_claim(self, document: str, genre: str, name: str, score: float, is_right: bool) -> None:
+        self._genres[document] = genre
+        for column, amount in enumerate((is_right, score, 1)):
+            self._counts[document, name, column] += amount
+
+    @property
+    def predicted(self) -> int:
+        return int(self._array()[0][..., 1].sum())
 
     def value(self, statistic: Statistic) -> float:
         return _percent(statistic(self._array()[0].sum(0)))

@@ -1,11 +1,11 @@
 """Scores for relations: as bare pairs, and end to end from raw documents."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import pairwise
 
 from unstated.corpora.examples import Example, GoldRelation
-from unstated.corpora.pairs import by_junction, first_word
+from unstated.corpora.pairs import by_junction, first_word, junction
 from unstated.document import Document, Relation, Span
 from unstated.evaluation.metrics import Score, Statistic, Tally, accuracy, f1, macro_f1
 
@@ -46,6 +46,25 @@ def pair_scores(pairs: Sequence[Example], predicted: Sequence[Relation]) -> list
     return scores
 
 
+def in_context_scores(
+    examples: Sequence[Example], documents: Sequence[Document], as_pairs: Mapping[str, Document]
+) -> list[Score]:
+    """The implicit relations that are found in their documents, beside the same as bare pairs."""
+    met, bare = Tally(), Tally()
+    for example, document in zip(examples, documents, strict=True):
+        text = example.text
+        found = {first_word(text, relation.arg2.start): relation for relation in document.relations}
+        for index, gold in enumerate(example.relations):
+            if gold.type == "implicit" and (ours := found.get(junction(text, gold))):
+                (alone,) = as_pairs[f"{example.id}#{index}"].relations
+                for tally, answer in (met, ours.sense), (bare, alone.sense):
+                    right = answer if answer in gold.other_senses else gold.sense or ""
+                    tally.add(example.id, example.genre, [(answer, 0)], [(right, 0)])
+    name = "Implicit, met in documents: sense macro-F1"
+    score = met.score(name, macro_f1, {"the same as bare pairs": bare})
+    return [score] if score.size else []
+
+
 def by_type(text: str, relation: AnyRelation) -> tuple[str, Hashable]:
     return relation.type, None
 
@@ -72,9 +91,9 @@ def document_tally(examples: Sequence[Example], documents: Sequence[Document], i
         found = {first_word(text, relation.arg2.start): relation for relation in document.relations}
         ours, theirs = (
             [
-                (counted[0], (junction, counted[1]))
-                for junction, relation in relations.items()
-                if relation.type != "none" and junction not in unlabelled
+                (counted[0], (place, counted[1]))
+                for place, relation in relations.items()
+                if relation.type != "none" and place not in unlabelled
                 if (counted := item(text, relation))
             ]
             for relations in (found, gold)

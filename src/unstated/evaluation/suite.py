@@ -1,6 +1,6 @@
 """Running a model over a corpus, and scoring whatever that corpus labels."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -9,7 +9,9 @@ from unstated.corpora import catalogue
 from unstated.corpora.examples import Example, Reading, Split
 from unstated.document import Document
 from unstated.errors import CorpusError
+from unstated.evaluation import confidence, rewrites
 from unstated.evaluation.metrics import Score, paired_p
+from unstated.evaluation.relations import in_context_scores
 from unstated.evaluation.tasks import Task, record, tasks
 from unstated.papers import licensed
 from unstated.progress import progress
@@ -24,8 +26,15 @@ STANDARD = (
     "cec",
     "ted-cdb",
     "gum",
-    *(name for name, corpus in catalogue.CORPORA.items() if corpus.is_bundled),
+    "discogem",
+    *(name for name, corpus in catalogue.CORPORA.items() if corpus.is_bundled and corpus.is_split),
 )
+
+_CLAIMS = {
+    "zeros": ("gaps", confidence.gap_claims),
+    "gaps": ("antecedents", confidence.antecedent_claims),
+    "pairs": ("senses", confidence.sense_claims),
+}
 
 
 @dataclass(frozen=True)
@@ -51,12 +60,11 @@ def read(corpus: str, split: Split, data: Path) -> Reading:
 
 
 def evaluate(
-    system: System, corpus: str, split: Split, data: Path, lang: str | None = None
+    system: Analyzer | System, corpus: str, split: Split, data: Path, lang: str | None = None
 ) -> Report:
     reading = read(corpus, split, data)
     examples = [example for example in reading.examples if lang in (None, example.lang)]
-    answered = ((task, system(task)) for task in tasks(examples))
-    scores = [s for task, found in answered if found for s in task.scorer(task.examples, found)]
+    scores = scored(system, examples)
     if not scores:
         raise CorpusError(
             f"{corpus} has no {split} labels to score; choose another corpus or split"
@@ -88,8 +96,40 @@ def compared(report: Report, other: Report, name: str) -> Report:
     return replace(report, scores=scores)
 
 
-def as_system(analyzer: Analyzer) -> System:
-    return lambda task: analyses(analyzer, task.examples, given_gaps=task.gives_gaps)
+def scored(system: Analyzer | System, examples: Sequence[Example]) -> list[Score]:
+    def answer(task: Task) -> Sequence[Document] | None:
+        if isinstance(system, Analyzer):
+            return analyses(system, task.examples, given_gaps=task.gives_gaps)
+        return system(task)
+
+    answered = {task.name: (task, found) for task in tasks(examples) if (found := answer(task))}
+    scores = [s for task, found in answered.values() for s in task.scorer(task.examples, found)]
+    if isinstance(system, Analyzer):
+        scores += _product_scores(system, answered)
+    return scores
+
+
+def _product_scores(
+    analyzer: Analyzer, answered: Mapping[str, tuple[Task, Sequence[Document]]]
+) -> Iterator[Score]:
+    """What only our own models are asked: their probabilities, and their rewriting."""
+    for name, (task, documents) in answered.items():
+        examples = task.examples
+        if name in _CLAIMS:
+            yield from confidence.calibration_scores(*_CLAIMS[name], examples, documents)
+        if name == "zeros" and all(example.gap_coverage == "all" for example in examples):
+            yield from rewrites.insertion_scores(examples, documents)
+        elif name == "relations" and "pairs" in answered:
+            pairs, as_pairs = answered["pairs"]
+            by_id = {pair.id: found for pair, found in zip(pairs.examples, as_pairs, strict=True)}
+            yield from in_context_scores(examples, documents, by_id)
+        elif task.gives_gaps and "punctuated" in answered:
+            note = ", punctuation added" * (name == "punctuated")
+            for title, chats in (
+                ("last turn exactly right", examples),
+                ("a complete turn left alone", [*map(rewrites.completed, examples)]),
+            ):
+                yield rewrites.last_turn_score(title + note, chats, analyses(analyzer, chats))
 
 
 def analyses(

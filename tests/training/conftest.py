@@ -1,10 +1,13 @@
 import json
+import shutil
+from pathlib import Path
 
 import pytest
 import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from unstated.corpora.catalogue import BUNDLED
+from unstated.training import run, starting
 from unstated.training.recipe import Recipe, Source
 
 
@@ -41,3 +44,38 @@ def encoder(tmp_path_factory, labelled):
 def recipe(encoder, labelled):
     source = Source(corpus=str(labelled), passes=1)
     return Recipe(encoder=str(encoder), width=32, slices=2, batch_tokens=400, train=[source])
+
+
+@pytest.fixture
+def start(tmp_path):
+    def started(recipe):
+        sources = run._read_training_data("zh", recipe, Path())
+        return starting.start("zh", recipe, sources, tmp_path)
+
+    return started
+
+
+@pytest.fixture(scope="session")
+def trained(recipe, labelled, tmp_path_factory):
+    """A tiny model's folder, its network, and its graphs as they were before compression."""
+    output, kept, compress = tmp_path_factory.mktemp("model"), [], run.compress_heads
+
+    def keeping(network, folder):
+        kept.append(network)
+        shutil.copytree(folder, output / "fp32")
+        return compress(network, folder)
+
+    longer = {
+        "train": [Source(corpus=str(labelled), passes=40)],
+        "encoder_rate": 3e-3,
+        "head_rate": 5e-3,
+    }
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(run, "compress_heads", keeping)
+        run.train(
+            "zh",
+            recipe.model_copy(update=longer | {"dev": [str(labelled)]}),
+            data=Path(),
+            output=output,
+        )
+    return output, kept[0], output / "fp32"

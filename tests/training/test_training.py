@@ -1,5 +1,4 @@
 import json
-import shutil
 from dataclasses import replace
 from pathlib import Path
 
@@ -11,46 +10,20 @@ from numpy.testing import assert_allclose
 import unstated
 from unstated import InputError
 from unstated.runtime.graphs import Graph
+from unstated.runtime.hardware import Hardware
 from unstated.training import fitting, loop, run
-from unstated.training.losses import Batch, loss_terms
-from unstated.training.recipe import Source, load_recipes
+from unstated.training.batch import Batch
+from unstated.training.losses import loss_terms
+from unstated.training.recipe import load_recipes
 from unstated.training.restore import restore
-from unstated.training.schedule import schedule
 
 CPU = torch.device("cpu")
 
 
-def start(recipe):
-    torch.manual_seed(recipe.seed)
-    sources = run._read_training_data("zh", recipe, Path())
-    network, tokenizer, config = run._start("zh", recipe, sources)
-    return network, schedule(sources, tokenizer, recipe), config.labels
-
-
-@pytest.fixture(scope="module")
-def trained(recipe, labelled, tmp_path_factory):
-    """A tiny model's folder, its network, and its graphs as they were before compression."""
-    output, kept, compress = tmp_path_factory.mktemp("model"), [], run.compress
-
-    def keeping(network, folder):
-        kept.append(network)
-        shutil.copytree(folder, output / "fp32")
-        compress(network, folder)
-
-    longer = {
-        "train": [Source(corpus=str(labelled), passes=40)],
-        "encoder_rate": 3e-3,
-        "head_rate": 5e-3,
-    }
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(run, "compress", keeping)
-        run.train(
-            "zh",
-            recipe.model_copy(update=longer | {"dev": [str(labelled)]}),
-            data=Path(),
-            output=output,
-        )
-    return output, kept[0], output / "fp32"
+def total_loss(network, samples, labels):
+    batch = Batch(samples, CPU)
+    terms = loss_terms(network.eval(), batch.encode(network), batch, labels)
+    return sum(term.item() for term in terms.values())
 
 
 def test_a_tiny_model_learns_its_data_and_works_in_the_runtime(trained, labelled, command):
@@ -64,22 +37,22 @@ def test_a_tiny_model_learns_its_data_and_works_in_the_runtime(trained, labelled
     assert "labelled.jsonl, all: 24 texts" in (trained[0] / "zh" / "README.md").read_text("utf-8")
 
 
-def test_onnx_agrees_with_pytorch(trained, recipe):
+def test_onnx_agrees_with_pytorch(trained, recipe, start):
     _, network, graphs = trained
-    _, batches, labels = start(recipe)
+    begun = start(recipe)
     calls = {}
     heads = {name: getattr(network, name) for name in ("relations", "proposer", "ranker")}
     for name, head in heads.items():
         head.register_forward_hook(
             lambda *call, name=name: calls.update({name: call[1:]}), with_kwargs=True
         )
-    samples = [sample for batch in batches for sample in batch]
-    loss_terms(network, Batch(samples, CPU), labels)
+    samples = [sample for batch in begun.batches for sample in batch]
+    total_loss(network, samples, begun.config.labels)
     ids = torch.tensor(samples[0].tokens["id"].copy())
     calls["encoder"] = (ids,), {}, network.encoder(ids[None], None)
     assert len(calls) == 4
     for name, (positional, named, outputs) in calls.items():
-        graph = Graph(graphs, (graphs / f"{name}.onnx").read_bytes(), 1)
+        graph = Graph(graphs, (graphs / f"{name}.onnx").read_bytes(), Hardware(1))
         names = [node.name for node in graph._session.get_inputs()]
         inputs = dict(zip(names, positional, strict=False)) | named
         found = graph(
@@ -96,33 +69,27 @@ def test_a_finished_model_gives_its_weights_back_for_fine_tuning(trained):
     assert unstated.load(trained[0])("好").lang == "zh"
 
 
-def test_padding_and_batch_composition_change_no_score(recipe):
-    network, batches, labels = start(recipe)
-    samples = [sample for batch in batches for sample in batch]
+def test_padding_and_batch_composition_change_no_score(recipe, start):
+    begun = start(recipe)
+    samples = [sample for batch in begun.batches for sample in batch]
 
     def loss(group):
-        return sum(
-            term.item() for term in loss_terms(network.eval(), Batch(group, CPU), labels).values()
-        )
+        return total_loss(begun.network, group, begun.config.labels)
 
     assert loss(samples) == pytest.approx(sum(loss([sample]) for sample in samples), rel=1e-5)
 
 
-def test_tiasl_equation_13_is_cross_entropy_over_the_labelled_rows(recipe):
-    batch = Batch(start(recipe)[1][0], CPU)
+def test_tiasl_equation_13_is_cross_entropy_over_the_labelled_rows(recipe, start):
+    batch = Batch(start(recipe).batches[0], CPU)
     loss = batch.classes(torch.tensor([[0.25, 0.75], [0.5, 0.5]]).log(), ["a", "b"], ["b", None])
     assert loss.item() == pytest.approx(-np.log(0.75))
 
 
-def test_a_resumed_run_ends_with_the_same_weights(recipe, tmp_path, monkeypatch):
+def test_a_resumed_run_ends_with_the_same_weights(recipe, start, tmp_path, monkeypatch):
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
 
     def fit(folder, fingerprint="same", stop_at=None):
-        network, batches, labels = start(recipe)
-        course, taken = (
-            fitting.course(network, batches, labels=labels, recipe=recipe, device=CPU),
-            [],
-        )
+        course, taken = fitting.course(start(recipe), recipe, CPU), []
 
         def losses(step):
             if step == stop_at:
@@ -131,7 +98,7 @@ def test_a_resumed_run_ends_with_the_same_weights(recipe, tmp_path, monkeypatch)
             return course.losses(step)
 
         loop.follow(replace(course, losses=losses), tmp_path / folder, fingerprint)
-        return network.state_dict(), taken[0]
+        return course.network.state_dict(), taken[0]
 
     with pytest.raises(KeyboardInterrupt):
         fit("cut", stop_at=2)
@@ -147,3 +114,15 @@ def test_settings_change_a_recipe_and_slips_are_named():
     assert [(r.seed, r.losses.gap) for r in recipes.values()] == [(7, 2), (7, 1)]
     with pytest.raises(InputError, match="sede"):
         load_recipes("fast", ["sede=7"])
+    with pytest.raises(InputError, match="adapters need a whole encoder"):
+        load_recipes("fast", ["adapter_rank=4"])
+
+
+def test_a_genre_can_be_left_out(recipe):
+    def genres(**changes):
+        ((_, examples),) = run._read_training_data("zh", recipe.model_copy(update=changes), Path())
+        return {example.genre for example in examples}
+
+    assert genres() - genres(without_genres=["story"]) == {"story"}
+    with pytest.raises(InputError, match="no training text has the genre 'stroy'"):
+        genres(without_genres=["stroy"])

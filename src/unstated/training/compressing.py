@@ -12,42 +12,42 @@ import numpy as np
 import onnx
 import torch
 from onnx import helper, numpy_helper
-from onnxruntime.quantization import QuantType, quantize_dynamic
 from safetensors import SafetensorError, safe_open
 from safetensors.torch import save
 
-from unstated.runtime.config import damaged
-from unstated.training.export import quietly
+from unstated.runtime.config import Config, damaged
+from unstated.runtime.encoders import ENCODER, encoder_graph
+from unstated.runtime.precision import SMOOTHING, as_int8, dequantised, initializers
 from unstated.training.networks.network import Network
+
+Places = dict[str, tuple[str, str, bool]]  # a weight's graph, its name there, and if transposed
 
 _SMALLEST_MATRIX = 2048  # values
 _REMAINDER = "remainder.safetensors"
 
 
-def compress(network: Network, folder: Path) -> None:
-    _index_weights(network, folder)
+def compress_heads(network: Network, folder: Path) -> Places:
+    places = _index_weights(network, folder)
     for path in sorted(folder.glob("*.onnx")):
-        if path.stem == "encoder":
-            with quietly():
-                # Seven-bit weights, because AVX2 saturates on eight.
-                quantize_dynamic(
-                    onnx.load(path),
-                    path,
-                    op_types_to_quantize=["MatMul", "Gather"],
-                    weight_type=QuantType.QInt8,
-                    per_channel=True,
-                    reduce_range=True,
-                )
-        else:
+        if path.name != ENCODER:
             _store_as_fp16(path)
+    return places
 
 
-def load_weights(folder: Path) -> dict[str, torch.Tensor]:
+def compress_encoder(folder: Path) -> None:
+    (folder / ENCODER).write_bytes(as_int8(onnx.load(folder / ENCODER)))
+
+
+def load_weights(folder: Path, config: Config) -> dict[str, torch.Tensor]:
+    def matrices(graph: str) -> dict[str, np.ndarray]:
+        content = encoder_graph(folder, config) if graph == ENCODER else config.read(folder / graph)
+        return initializers(onnx.load_from_string(content))
+
     try:
         with safe_open(folder / _REMAINDER, "pt") as remainder:
             weights = {name: remainder.get_tensor(name) for name in remainder.keys()}  # noqa: SIM118
             places = json.loads(remainder.metadata()["places"])
-        graphs = {graph: _initializers(folder / graph) for graph, _, _ in places.values()}
+        graphs = {graph: matrices(graph) for graph in {place[0] for place in places.values()}}
         for name, (graph, initializer, is_transposed) in places.items():
             matrix = _decompressed(graphs[graph], initializer)
             weights[name] = torch.tensor(
@@ -58,20 +58,16 @@ def load_weights(folder: Path) -> dict[str, torch.Tensor]:
     return weights
 
 
-def _initializers(path: Path) -> dict[str, np.ndarray]:
-    graph = onnx.load(path, load_external_data=False).graph
-    return {tensor.name: numpy_helper.to_array(tensor) for tensor in graph.initializer}
-
-
-def _index_weights(network: Network, folder: Path) -> None:
+def _index_weights(network: Network, folder: Path) -> Places:
     """The exporter renames and transposes weights, so they are recognised by their values."""
     exported = {
         (matrix.shape, matrix.tobytes()): (path.name, name)
         for path in sorted(folder.glob("*.onnx"))
-        for name, matrix in _initializers(path).items()
+        for name, matrix in initializers(onnx.load(path)).items()
         if matrix.ndim == 2 and matrix.size >= _SMALLEST_MATRIX
     }
-    places, remainder = {}, {}
+    places: Places = {}
+    remainder = {}
     for name, weight in network.state_dict().items():
         for is_transposed, matrix in enumerate((weight.numpy(), weight.numpy().T)):
             if place := exported.get((matrix.shape, matrix.tobytes())):
@@ -81,6 +77,7 @@ def _index_weights(network: Network, folder: Path) -> None:
             remainder[name] = weight.contiguous()
     # `save_file` would make the file unreadable to other users.
     (folder / _REMAINDER).write_bytes(save(remainder, metadata={"places": json.dumps(places)}))
+    return places
 
 
 def _store_as_fp16(path: Path) -> None:
@@ -94,10 +91,8 @@ def _store_as_fp16(path: Path) -> None:
     onnx.save(model, path)
 
 
-def _decompressed(initializers: dict[str, np.ndarray], name: str) -> np.ndarray:
-    if f"{name}_quantized" in initializers:
-        steps = initializers[f"{name}_quantized"].astype(np.float32)
-        return np.asarray(
-            (steps - initializers[f"{name}_zero_point"]) * initializers[f"{name}_scale"]
-        )
-    return initializers[name if name in initializers else f"{name}_fp16"].astype(np.float32)
+def _decompressed(matrices: dict[str, np.ndarray], name: str) -> np.ndarray:
+    if f"{name}_quantized" in matrices:
+        factors = matrices.get(name + SMOOTHING, np.ones(1, np.float32))
+        return np.asarray(dequantised(matrices, name) * factors[:, None])
+    return matrices[name if name in matrices else f"{name}_fp16"].astype(np.float32)

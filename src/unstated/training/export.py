@@ -1,9 +1,6 @@
 """A network as the ONNX graphs that the runtime reads."""
 
-import logging
-import warnings
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import Any
 
@@ -12,6 +9,8 @@ import torch
 from torch import Tensor, nn
 from torch.export import Dim
 
+from unstated.runtime.encoders import ENCODER
+from unstated.runtime.precision import quietly
 from unstated.training.networks.network import Encoder, Encoding, Network
 from unstated.training.networks.relation_head import RelationScores
 from unstated.training.networks.zero_heads import Proposal, Ranking
@@ -35,9 +34,11 @@ class _OneWindow(nn.Module):
 def export_graphs(network: Network, width: int, folder: Path) -> None:
     """Write fp32 graphs. The heads also give their attention weights, for display."""
     network.eval()
+    # The fused kind is exported with guards against empty rows, which cost up to a tenth.
+    network.encoder.transformer.set_attn_implementation("eager")
     states = (torch.randn(13, width), ["tokens"])
     window = {"ids": (_index(13), ["tokens"])}
-    _export(_OneWindow(network.encoder), window, Encoding._fields, folder / "encoder.onnx")
+    _export(_OneWindow(network.encoder), window, Encoding._fields, folder / ENCODER)
     pairs = {"arg1": (_index(3, 5), ["pairs", "n1"]), "arg2": (_index(3, 7), ["pairs", "n2"])}
     _export(
         network.relations,
@@ -95,15 +96,3 @@ def _export(module: nn.Module, inputs: _Inputs, outputs: Sequence[str], path: Pa
         del part.metadata_props[:]
     del graph.value_info[:]
     onnx.save(model, path)
-
-
-@contextmanager
-def quietly() -> Iterator[None]:
-    """The exporter and the quantiser talk about their own internals."""
-    logging.disable(logging.WARNING)
-    try:
-        with warnings.catch_warnings():
-            warnings.simplefilter("ignore")
-            yield
-    finally:
-        logging.disable(logging.NOTSET)

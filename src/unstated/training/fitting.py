@@ -1,32 +1,34 @@
 """How the product's networks are trained: AdamW, with a proximal step for the tensor."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import torch
 from torch import Tensor, nn
 
-from unstated.runtime.config import Labels
+from unstated.training.batch import Batch, Terms
+from unstated.training.distilling import teacher_terms
 from unstated.training.loop import Course
-from unstated.training.losses import Batch, Terms, loss_terms
+from unstated.training.losses import loss_terms
+from unstated.training.networks.adapters import layer_of
 from unstated.training.networks.network import Network
 from unstated.training.recipe import Recipe
-from unstated.training.samples import Sample
+from unstated.training.starting import Start
 
 _WARM_UP = 0.05
 _TOKENS_PER_ITEM = 32  # scales the summed losses to about one, for gradient clipping
 
 
-def course(
-    network: Network,
-    batches: Sequence[Sequence[Sample]],
-    *,
-    labels: Labels,
-    recipe: Recipe,
-    device: torch.device,
-) -> Course:
+def course(start: Start, recipe: Recipe, device: torch.device) -> Course:
+    network, batches, teacher = start.network, start.batches, start.teacher
+
     def losses(step: int) -> tuple[Tensor, Terms]:
-        terms = loss_terms(network, Batch(batches[step], device), labels)
+        batch = Batch(batches[step], device)
+        encoding = batch.encode(network)
+        terms = loss_terms(network, encoding, batch, start.config.labels)
+        if teacher:
+            theirs = teacher.encode(batch, start.tokenizer.special)
+            terms |= teacher_terms(network, encoding, teacher.heads.to(device), theirs, batch)
         weighted = [getattr(recipe.losses, name) * term for name, term in terms.items()]
         return torch.stack(weighted).sum() * _TOKENS_PER_ITEM / recipe.batch_tokens, terms
 
@@ -60,9 +62,12 @@ def _prepare(network: Network, recipe: Recipe) -> None:
             module.p = 0 if name.endswith(("self.dropout", "attention.dropout")) else recipe.dropout
     for name, parameter in transformer.named_parameters():
         # Frozen embeddings keep the words that training never sees in step with the rest.
-        layer = next((int(part) for part in name.split(".") if part.isdigit()), None)
-        is_low = layer is not None and layer < recipe.frozen_layers
-        parameter.requires_grad_(not (is_low or name.startswith("embeddings")))
+        layer = layer_of(name)
+        is_low = name.startswith("embeddings") or (
+            layer is not None and layer < recipe.frozen_layers
+        )
+        is_pretrained = parameter.ndim > 1 and not name.endswith((".up.weight", ".down.weight"))
+        parameter.requires_grad_(not is_low and not (recipe.adapter_rank and is_pretrained))
 
 
 def _optimiser(network: Network, recipe: Recipe) -> torch.optim.Optimizer:

@@ -5,55 +5,25 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy, logsigmoid
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
 from unstated.document import Span
 from unstated.relations.labels import TYPES
 from unstated.relations.units import Pair, argument_indices
 from unstated.runtime.config import TAGS, Labels
 from unstated.text.tokens import Indices, Mask
-from unstated.text.windows import Frame
+from unstated.training.batch import IMPOSSIBLE, Batch, Terms
 from unstated.training.inventory import full_subsense
 from unstated.training.networks.network import Encoding, Network
 from unstated.training.networks.pairwise_loss import PairwiseLoss
-from unstated.training.samples import UNLABELLED, Sample
 from unstated.zeros import candidates
 from unstated.zeros.labels import OUTSIDE_REFERENTS, PRONOUNS, ROLES
 
-Terms = dict[str, Tensor]
-
 # The ranker's scores are log-probabilities, on which the paper's margin of 0.1 would be no margin.
 _PAIRWISE_LOSS = PairwiseLoss(margin=1.0)
-_IMPOSSIBLE = -1e4
 
 
-class Batch:
-    def __init__(self, samples: Sequence[Sample], device: torch.device) -> None:
-        self.samples = samples
-        self.device = device
-        self.frame = Frame([sample.tokens for sample in samples])
-        self.offsets = np.searchsorted(self.frame.window, range(len(samples))).tolist()
-
-    def tensor(self, values: object) -> Tensor:
-        return torch.as_tensor(np.ascontiguousarray(values), device=self.device)
-
-    def encode(self, network: Network) -> Encoding:
-        """The encoder's outputs with the padding taken out, so that they line up with the frame."""
-        rows = [self.tensor(sample.tokens["id"].copy()) for sample in self.samples]
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        encoding = network.encoder(pad_sequence(rows, batch_first=True), mask)
-        return Encoding(*(output[mask.bool()] for output in encoding))
-
-    def classes(self, logits: Tensor, names: Sequence[str], gold: Sequence[str | None]) -> Tensor:
-        """Cross-entropy, which is TIASL's eq. 13, over the labelled rows."""
-        target = [names.index(name) if name in names else UNLABELLED for name in gold]
-        return cross_entropy(logits, self.tensor(target), ignore_index=UNLABELLED, reduction="sum")
-
-
-def loss_terms(network: Network, batch: Batch, labels: Labels) -> Terms:
-    """Keyed as `LossWeights` is."""
-    encoding = batch.encode(network)
+def loss_terms(network: Network, encoding: Encoding, batch: Batch, labels: Labels) -> Terms:
     terms = _tag_terms(encoding.tags, batch)
     if any(sample.pairs for sample in batch.samples):
         terms |= _relation_terms(network, encoding.relation_states, batch, labels)
@@ -111,13 +81,12 @@ def _relation_terms(network: Network, states: Tensor, batch: Batch, labels: Labe
 
 def _zero_terms(network: Network, states: Tensor, batch: Batch) -> Terms:
     frame, spans = batch.frame, candidates.all_spans(batch.frame)
-    if network.proposer is None or network.ranker is None or not len(spans):
+    if network.ranker is None or not len(spans):
         return {}
     by_sample = list(zip(batch.offsets, batch.samples, strict=True))
     placed = [(offset, label) for offset, sample in by_sample for label in sample.zeros]
     gaps = np.array([offset + label.token for offset, label in placed], np.int64)
-    inputs = candidates.proposer_inputs(frame, gaps, spans)
-    proposal = network.proposer(states, *map(batch.tensor, inputs.values()))
+    proposal = batch.propose(network, states, gaps, spans)
 
     is_phrase = np.any([_among(spans, s.noun_phrases, offset) for offset, s in by_sample], axis=0)
     is_parsed = np.array([bool(s.noun_phrases) for s in batch.samples])[frame.window[spans[:, 0]]]
@@ -128,21 +97,11 @@ def _zero_terms(network: Network, states: Tensor, batch: Batch) -> Terms:
         return terms
 
     gold = [label.gold for _, label in placed]
-    reach = candidates.in_reach(frame, gaps, spans)
+    possible, prior, shortlist, ranking = batch.resolve(network, states, gaps, spans, proposal)
     outside = np.array([[zero.refers_to == name for name in OUTSIDE_REFERENTS] for zero in gold])
     right = np.hstack([[_among(spans, z.right, at) for at, z in placed], outside])
     neutral = np.hstack([[_among(spans, z.neutral, at) for at, z in placed], outside & False])
-    possible = np.hstack([reach, outside | True])
     wrong = possible & ~right & ~neutral & right.any(axis=1, keepdims=True)
-
-    prior = proposal.scores.masked_fill(~batch.tensor(possible), _IMPOSSIBLE).log_softmax(1)
-    shortlist = candidates.shortlist(frame, spans, prior.detach().cpu().numpy(), reach)
-    ranking = network.ranker(
-        states,
-        proposal.queries,
-        prior.gather(1, batch.tensor(shortlist.columns)),
-        *map(batch.tensor, candidates.ranker_inputs(frame, gaps, shortlist).values()),
-    )
     listed = [
         batch.tensor(np.take_along_axis(mask, shortlist.columns, axis=1)) for mask in (right, wrong)
     ]
@@ -162,6 +121,6 @@ def _among(spans: Indices, wanted: Sequence[Span], offset: int) -> Mask:
 
 def _any_right(scores: Tensor, right: Tensor, wrong: Tensor) -> Tensor:
     """Minus the log-probability of choosing any right candidate, where there is one."""
-    chosen = scores.masked_fill(~right, _IMPOSSIBLE).logsumexp(1)
-    total = scores.masked_fill(~(right | wrong), _IMPOSSIBLE).logsumexp(1)
+    chosen = scores.masked_fill(~right, IMPOSSIBLE).logsumexp(1)
+    total = scores.masked_fill(~(right | wrong), IMPOSSIBLE).logsumexp(1)
     return (total - chosen)[right.any(1)].sum()

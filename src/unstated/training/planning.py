@@ -53,4 +53,6 @@ def _start(changes: Changes) -> dict[str, Any]:
     update: dict[str, Any] = {} if changes.seed is None else {"seed": changes.seed}
     if changes.encoder or changes.base:
         update |= {"encoder": changes.encoder, "revision": None, "base": changes.base}
+    if changes.base:  # its shape is settled
+        update |= {"teacher": None, "adapter_rank": 0, "heads": 0, "feed_forward": 0}
     return update

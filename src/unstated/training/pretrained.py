@@ -4,6 +4,7 @@ import json
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass
+from pathlib import Path
 from typing import Any
 
 import torch
@@ -13,6 +14,9 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from unstated.document import Sentence
 from unstated.errors import InputError, ModelError
+from unstated.integrations import hub
+from unstated.runtime.config import Pin
+from unstated.runtime.encoders import PRETRAINED, checksum
 from unstated.text.script import HAN
 from unstated.text.tokens import SentenceTokenizer, SpecialIds, fold
 from unstated.training.recipe import Recipe
@@ -37,24 +41,42 @@ def load_pretrained(recipe: Recipe, lang: str, texts: Iterable[str]) -> Pretrain
         transformer = AutoModel.from_pretrained(
             recipe.encoder, revision=recipe.revision, config=config, dtype=torch.float32
         )
-        hub: Any = AutoTokenizer.from_pretrained(recipe.encoder, revision=recipe.revision)
+        theirs: Any = AutoTokenizer.from_pretrained(recipe.encoder, revision=recipe.revision)
     except (OSError, ValueError) as error:
         cause = str(error).splitlines()[0]
         raise ModelError(
             f"cannot load the encoder {recipe.encoder} ({cause}); check its name"
         ) from None
-    ids = [hub.cls_token_id, hub.sep_token_id, hub.mask_token_id]
+    ids = [theirs.cls_token_id, theirs.sep_token_id, theirs.mask_token_id]
     if None in ids:
         raise ModelError(
             f"{recipe.encoder} lacks a start, separator or mask token; use a BERT-like one"
         )
-    backend = Tokenizer.from_str(hub.backend_tokenizer.to_str())
+    backend = Tokenizer.from_str(theirs.backend_tokenizer.to_str())
     backend.no_padding()
     backend.no_truncation()
     loaded = Pretrained(
         _without_pooler(transformer), SentenceTokenizer(backend, SpecialIds(*ids), lang)
     )
     return _pruned(loaded, recipe.vocabulary, texts) if recipe.vocabulary else loaded
+
+
+def pretrained_file(recipe: Recipe) -> tuple[Pin, Path]:
+    """The weights that a model with adapters will need wherever it runs."""
+    name = recipe.encoder or ""
+    if Path(name).is_dir():
+        path, revision = Path(name, PRETRAINED), ""
+    else:
+        path = hub.download_file(name, recipe.revision or "main", PRETRAINED, "choose another")
+        revision = path.parent.name  # the cache names a snapshot by its commit
+    if not path.is_file():
+        raise InputError("adapters need this file; save the encoder in it", source=str(path))
+    return Pin(public_name(name), revision, checksum(path)), path
+
+
+def public_name(name: str) -> str:
+    """A hub name as it is, and a local path without its folders, since models get shared."""
+    return Path(name).name if Path(name).exists() else name
 
 
 def empty_transformer(settings: dict[str, Any]) -> PreTrainedModel:

@@ -5,12 +5,14 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal
 
-from pydantic import BaseModel, ConfigDict, Field, ValidationError
+from pydantic import BaseModel, ConfigDict, Field, ValidationError, model_validator
 
 from unstated.errors import InputError, first_problem
 from unstated.text.language import LANGUAGES
+from unstated.text.windows import LONGEST_SEGMENT
 
 _BUNDLED = Path(__file__).parent / "recipes"
+_LONGEST_WINDOW = 440  # with the remembered mentions, this fills 512 positions
 
 
 class _Strict(BaseModel):
@@ -39,6 +41,10 @@ class LossWeights(_Strict):
     subsense: float = 0.5
     connective: float = 0.3
     cue: float = 0.3
+    teacher_states: float = 0.2
+    teacher_tags: float = 0.7
+    teacher_relations: float = 0.5
+    teacher_zeros: float = 0.4
 
 
 class Recipe(_Strict):
@@ -47,9 +53,15 @@ class Recipe(_Strict):
     encoder: str | None = None
     revision: str | None = None
     base: str | None = None
+    teacher: str | None = None
     layers: int | None = Field(default=None, gt=0)  # keep only the lowest ones
     frozen_layers: int = Field(default=0, ge=0)
     vocabulary: int | None = Field(default=None, gt=0)
+    adapter_rank: int = Field(default=0, ge=0)  # 0 trains the encoder's own matrices
+    heads: int = Field(default=0, ge=0)  # 0 keeps them all
+    feed_forward: int = Field(default=0, ge=0)
+    window: int = Field(default=256, ge=2 * LONGEST_SEGMENT, le=_LONGEST_WINDOW)
+    context: int = Field(default=64, ge=0, le=LONGEST_SEGMENT)
     width: int = Field(default=256, gt=0, multiple_of=4)
     slices: int = Field(default=32, ge=0)
     seed: int = 1
@@ -62,6 +74,16 @@ class Recipe(_Strict):
     losses: LossWeights = LossWeights()
     train: list[Source] = []
     dev: list[str] = []
+    without_genres: list[str] = []  # kept out of training and calibration
+
+    @model_validator(mode="after")
+    def _check_combination(self) -> "Recipe":
+        is_changed = self.base or self.vocabulary or self.heads or self.feed_forward
+        if self.adapter_rank and is_changed:
+            raise ValueError("adapters need a whole encoder, with no base, vocabulary or pruning")
+        if self.base and (self.teacher or self.heads or self.feed_forward):
+            raise ValueError("a teacher and pruning go with an encoder, not with a base")
+        return self
 
 
 def load_recipes(name: str, settings: Sequence[str] = ()) -> dict[str, Recipe]:

@@ -1,4 +1,4 @@
-"""A finished model as a network again, to fine-tune it."""
+"""A finished model as a network again, to fine-tune it or to learn from it."""
 
 import logging
 from collections import Counter
@@ -14,17 +14,20 @@ from unstated.training.compressing import load_weights
 from unstated.training.inventory import full_subsense
 from unstated.training.networks.network import Network
 from unstated.training.pretrained import empty_transformer
+from unstated.training.pruning import shape_attention
 
 logger = logging.getLogger(__name__)
 
 
 def restore(folder: Path, dropout: float = 0) -> tuple[Network, SentenceTokenizer, Config]:
     if not folder.is_dir():
-        raise ModelError(f"the base model has no {folder.name} part; choose another base")
+        raise ModelError(f"{folder.parent.name} has no {folder.name} part; choose another model")
     config = Config.load(folder)
     transformer = empty_transformer(config.architecture.transformer)
+    if config.architecture.heads:
+        shape_attention(transformer, config.architecture.heads)
     network = Network(transformer, config.architecture, config.labels, dropout)
-    network.load_state_dict(load_weights(folder))
+    network.load_state_dict(load_weights(folder, config))
     return network.eval(), load_tokenizer(folder, config), config
 
 

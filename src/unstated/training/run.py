@@ -2,7 +2,6 @@
 
 import hashlib
 import logging
-import re
 import shutil
 from collections.abc import Mapping
 from dataclasses import replace
@@ -11,31 +10,32 @@ from typing import Any
 
 import torch
 
-from unstated.analyzer import Analyzer
 from unstated.corpora import catalogue
 from unstated.corpora.examples import Example
 from unstated.errors import InputError
-from unstated.evaluation.calibration import calibrate
+from unstated.evaluation.calibration import calibrate, remembering
 from unstated.evaluation.card import write_card
-from unstated.evaluation.suite import as_system, evaluate
-from unstated.runtime.config import Architecture, Config
+from unstated.evaluation.suite import evaluate
+from unstated.runtime.config import Config
+from unstated.runtime.encoders import encoder_graph
+from unstated.runtime.hardware import Hardware
 from unstated.runtime.locating import locate
 from unstated.text.language import LANGUAGES
-from unstated.text.tokens import SentenceTokenizer
-from unstated.training.compressing import compress
+from unstated.training.compressing import compress_encoder, compress_heads
 from unstated.training.export import export_graphs
 from unstated.training.fitting import course
-from unstated.training.inventory import build_labels
 from unstated.training.loop import follow
-from unstated.training.networks.network import Network
-from unstated.training.pretrained import load_pretrained, transformer_settings
-from unstated.training.recipe import Recipe, Source
-from unstated.training.restore import check_labels, restore
-from unstated.training.schedule import in_view, schedule
+from unstated.training.networks.adapters import merge_adapters
+from unstated.training.pretrained import pretrained_file, public_name
+from unstated.training.recipe import Recipe
+from unstated.training.schedule import Data, in_view
+from unstated.training.smoothing import add_smoothing
+from unstated.training.starting import Start, some_windows, start
+from unstated.training.thinning import thin
 
 logger = logging.getLogger(__name__)
 
-Data = list[tuple[Source, list[Example]]]
+_SMOOTHING_BATCHES = 8
 
 
 def train_model(recipes: Mapping[str, Recipe], *, data: Path, output: Path, device: str) -> None:
@@ -55,58 +55,63 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
             "this is no model, and would be replaced; choose another output folder",
             source=str(output / lang),
         )
-    if not re.fullmatch(r"cpu|cuda(:\d+)?", device):
-        raise InputError(f"there is no device {device!r}; use cpu, cuda or cuda:N")
-    if device.startswith("cuda") and not torch.cuda.is_available():
+    if Hardware(device=device).gpu is not None and not torch.cuda.is_available():
         raise InputError("PyTorch finds no CUDA device; use --device cpu")
     sources = _read_training_data(lang, recipe, data)
     dev = _read_dev_data(lang, recipe, data)  # a fault in it should not wait for the end
-    torch.manual_seed(recipe.seed)
-    network, tokenizer, config = _start(lang, recipe, sources)
-    batches = schedule(sources, tokenizer, recipe)
-    if not batches:
+    checkpoints = output / "checkpoints" / lang
+    run = start(lang, recipe, sources, checkpoints)
+    if not run.batches:
         raise InputError(f"the data has no {lang} labels to train on; see docs/labelled-format.md")
-    tokens = sum(len(sample.tokens) for batch in batches for sample in batch)
-    logger.info("%s: %d steps over %d tokens", lang, len(batches), tokens)
+    pin, pretrained = pretrained_file(recipe) if recipe.adapter_rank else (None, None)
+    tokens = sum(len(sample.tokens) for batch in run.batches for sample in batch)
+    logger.info("%s: %d steps over %d tokens", lang, len(run.batches), tokens)
 
     digest = hashlib.sha256(recipe.model_dump_json(exclude={"dev"}).encode())
     digest.update(repr([examples for _, examples in sources]).encode())
-    steps = course(
-        network, batches, labels=config.labels, recipe=recipe, device=torch.device(device)
-    )
-    follow(steps, output / "checkpoints" / lang, digest.hexdigest())
-    network.cpu()
-    config = replace(config, provenance=_provenance(recipe, config, network, tokens))
-    _finish(network, tokenizer, config, dev, data, output)
+    for batch in run.batches:
+        digest.update(b"".join(sample.tokens["id"].tobytes() for sample in batch))
+    digest.update(run.teacher.identity.encode() if run.teacher else b"")
+    follow(course(run, recipe, torch.device(device)), checkpoints, digest.hexdigest())
 
-
-def _finish(
-    network: Network,
-    tokenizer: SentenceTokenizer,
-    config: Config,
-    dev: dict[str, list[Example]],
-    data: Path,
-    output: Path,
-) -> None:
-    """Export, calibrate and score in a staging folder, so that a failure spoils no model."""
-    staging = output / "checkpoints" / config.lang / "model"
-    folder = staging / config.lang
+    # A failure in what follows must spoil no model.
+    staging = checkpoints / "model"
     shutil.rmtree(staging, ignore_errors=True)
-    folder.mkdir(parents=True)
+    config = replace(run.config, pretrained=pin, provenance=_provenance(recipe, run, tokens))
+    _save(run, config, pretrained, staging / lang)
+    _calibrate_and_score(staging, lang, dev, recipe, data)
+    shutil.rmtree(output / lang, ignore_errors=True)
+    (staging / lang).rename(output / lang)
+    staging.rmdir()
+
+
+def _save(run: Start, config: Config, pretrained: Path | None, folder: Path) -> None:
     logger.info("%s: exporting", config.lang)
-    export_graphs(network, config.architecture.width, folder)
-    compress(network, folder)
-    tokenizer.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    folder.mkdir(parents=True)
+    adapters = merge_adapters(run.network.cpu().encoder.transformer)
+    export_graphs(run.network, config.architecture.width, folder)
+    places = compress_heads(run.network, folder)
+    add_smoothing(run.network, some_windows(run.batches, _SMOOTHING_BATCHES), places, folder)
+    if pretrained:
+        thin(folder, places, adapters, pretrained)
+    else:
+        compress_encoder(folder)
+    run.tokenizer.tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
     config = config.with_checksums(folder)
     config.save(folder)
-    logger.info("%s: calibrating and scoring on dev", config.lang)
-    calibration = calibrate(staging, config.lang, [e for its in dev.values() for e in its])
-    replace(config, calibration=calibration).save(folder)
-    system = as_system(Analyzer(staging))
-    write_card(folder, [evaluate(system, name, "dev", data, config.lang) for name in dev])
-    shutil.rmtree(output / config.lang, ignore_errors=True)
-    folder.rename(output / config.lang)
-    staging.rmdir()
+    encoder_graph(folder, config, pretrained)  # caches it while the pretrained file is at hand
+
+
+def _calibrate_and_score(
+    model: Path, lang: str, dev: dict[str, list[Example]], recipe: Recipe, data: Path
+) -> None:
+    logger.info("%s: calibrating and scoring on dev", lang)
+    analyzer = remembering(model, lang, torch.get_num_threads())
+    seen = [e for its in dev.values() for e in its if e.genre not in recipe.without_genres]
+    replace(Config.load(model / lang), calibration=calibrate(analyzer, lang, seen)).save(
+        model / lang
+    )
+    write_card(model / lang, [evaluate(analyzer, name, "dev", data, lang) for name in dev])
 
 
 def _read_dev_data(lang: str, recipe: Recipe, data: Path) -> dict[str, list[Example]]:
@@ -116,55 +121,35 @@ def _read_dev_data(lang: str, recipe: Recipe, data: Path) -> dict[str, list[Exam
 
 
 def _read_training_data(lang: str, recipe: Recipe, data: Path) -> Data:
-    sources: Data = []
+    sources, absent = [], set(recipe.without_genres)
     for source in recipe.train:
         reading = catalogue.read(source.corpus, "train", data)
-        examples = in_view([e for e in reading.examples if e.lang == lang], source.view)
+        absent -= {example.genre for example in reading.examples}
+        own = [
+            e for e in reading.examples if e.lang == lang and e.genre not in recipe.without_genres
+        ]
+        examples = in_view(own, source.view)
         logger.info("%s: %d examples from %s (%s)", lang, len(examples), source.corpus, source.view)
         for reason, count in reading.left_out.items():
             logger.info("  left out: %d %s", count, reason)
         sources.append((source, examples))
+    if absent:
+        problem = f"no training text has the genre {min(absent)!r}"
+        raise InputError(f"{problem}; take the names from `unstated evaluate`")
     return sources
 
 
-def _start(lang: str, recipe: Recipe, sources: Data) -> tuple[Network, SentenceTokenizer, Config]:
-    examples = [example for _, its_examples in sources for example in its_examples]
-    if recipe.base:
-        network, tokenizer, config = restore(locate(recipe.base) / lang, recipe.dropout)
-        check_labels(config, examples)
-        return network, tokenizer, config
-    pretrained = load_pretrained(recipe, lang, (example.text for example in examples))
-    architecture = Architecture(
-        encoder=_public_name(recipe.encoder or ""),
-        transformer=transformer_settings(pretrained.transformer),
-        width=recipe.width,
-        slices=recipe.slices,
-        has_zeros=any(example.zeros for example in examples),
-    )
-    whole = (e for source, its in sources for e in its if source.view == "whole")
-    labels = build_labels(whole if any(s.view == "whole" for s, _ in sources) else examples)
-    network = Network(pretrained.transformer, architecture, labels, recipe.dropout)
-    return (
-        network,
-        pretrained.tokenizer,
-        Config(lang, pretrained.tokenizer.special, labels, architecture),
-    )
-
-
-def _public_name(name: str) -> str:
-    """A hub name as it is, and a local path without its folders, since models get shared."""
-    return Path(name).name if Path(name).exists() else name
-
-
-def _provenance(recipe: Recipe, start: Config, network: Network, tokens: int) -> dict[str, Any]:
+def _provenance(recipe: Recipe, run: Start, tokens: int) -> dict[str, Any]:
     corpora = [
-        _public_name(s.corpus) if catalogue.is_labelled_file(s.corpus) else s.corpus
+        public_name(s.corpus) if catalogue.is_labelled_file(s.corpus) else s.corpus
         for s in recipe.train
     ]
-    tensor = network.relations.tensor_layer
+    before = (run.teacher.config if run.teacher else run.config).provenance.get("corpora", [])
+    tensor = run.network.relations.tensor_layer
     return {
-        "corpora": list(dict.fromkeys([*start.provenance.get("corpora", []), *corpora])),
-        "settings": recipe.model_dump(exclude={"train", "dev", "encoder", "base"}),
+        "corpora": list(dict.fromkeys([*before, *corpora])),
+        "settings": recipe.model_dump(exclude={"train", "dev", "encoder", "base", "teacher"}),
+        "teacher": recipe.teacher and public_name(recipe.teacher),
         "tokens": tokens,
         "tensor_sparsity": round(tensor.sparsity, 4) if tensor else None,
     }

@@ -10,7 +10,7 @@ from unstated.corpora import pairs
 from unstated.corpora.examples import Example, GoldRelation, GoldZero
 from unstated.document import Span
 from unstated.relations.units import Pair, boundary_sites, junction, unit_pairs
-from unstated.runtime.config import TAGS
+from unstated.runtime.config import TAGS, Architecture
 from unstated.text.segmenting import segment
 from unstated.text.tokens import Floats, Kind, SentenceTokenizer, Tokens
 from unstated.text.windows import windows
@@ -38,6 +38,7 @@ class PairLabel:
 
 @dataclass
 class Sample:
+    text: str  # of the whole example
     tokens: Tokens
     tags: Floats  # [tokens, tags]: 0, 1 or UNLABELLED
     zeros: list[ZeroLabel] = field(default_factory=list)
@@ -49,7 +50,9 @@ class Sample:
         return bool(self.zeros or self.pairs or self.noun_phrases or (self.tags >= 0).any())
 
 
-def samples(example: Example, tokenizer: SentenceTokenizer, random: Random) -> Iterator[Sample]:
+def samples(
+    example: Example, tokenizer: SentenceTokenizer, shape: Architecture, random: Random
+) -> Iterator[Sample]:
     text = example.text
     _, sentences = segment(text, pairs.parts(example), example.lang)
     encoded = tokenizer.sentences(text, list(enumerate(sentences)), example.turns)
@@ -57,9 +60,9 @@ def samples(example: Example, tokenizer: SentenceTokenizer, random: Random) -> I
     waiting = list(example.zeros)
     memory: list[Tokens] = []
     seen: list[Tokens] = []
-    for window in windows(encoded):
+    for window in windows(encoded, shape.window, shape.context):
         tokens = window.tokens(tokenizer.special, memory)
-        sample = Sample(tokens, np.full((len(tokens), len(TAGS)), UNLABELLED, np.float32))
+        sample = Sample(text, tokens, np.full((len(tokens), len(TAGS)), UNLABELLED, np.float32))
         seen.append(window.body)
         while waiting and (token := token_after(tokens, waiting[0].offset)) is not None:
             zero = waiting.pop(0)
@@ -72,8 +75,7 @@ def samples(example: Example, tokenizer: SentenceTokenizer, random: Random) -> I
             _label_bare_pair(sample, example)
         elif example.relations or example.has_all_relations:
             _label_units(sample, example, relations, random)
-        if sample.is_labelled:
-            yield sample
+        yield sample
 
 
 def _token_spans(tokens: Tokens, spans: tuple[Span, ...]) -> list[Span]:

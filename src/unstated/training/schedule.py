@@ -1,15 +1,18 @@
 """The batches of a whole run, in order. The seed alone decides them, so a run can be resumed."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from random import Random
 
 from unstated.corpora.examples import Example
 from unstated.corpora.pairs import implicit_pairs, stripped_pairs
+from unstated.runtime.config import Architecture
 from unstated.text.tokens import SentenceTokenizer
 from unstated.training.augmenting import varied
 from unstated.training.recipe import Recipe, Source
 from unstated.training.samples import Sample, samples
+
+Data = Sequence[tuple[Source, list[Example]]]
 
 _BATCHES_SORTED_TOGETHER = 40  # more saves padding, and mixes the corpora less within a batch
 
@@ -22,11 +25,17 @@ def in_view(examples: Sequence[Example], view: str) -> list[Example]:
 
 
 def schedule(
-    data: Sequence[tuple[Source, list[Example]]], tokenizer: SentenceTokenizer, recipe: Recipe
+    data: Data, tokenizer: SentenceTokenizer, shape: Architecture, recipe: Recipe
 ) -> list[list[Sample]]:
     random = Random(recipe.seed)
+
+    def samples_of(example: Example) -> Iterator[Sample]:
+        """A teacher has something to say of every window."""
+        every = samples(example, tokenizer, shape, random)
+        return (sample for sample in every if sample.is_labelled or recipe.teacher)
+
     timed = [
-        entry for source, examples in data for entry in _timed(source, examples, tokenizer, random)
+        entry for source, examples in data for entry in _timed(source, examples, samples_of, random)
     ]
     batches: list[list[Sample]] = []
     pool: list[Sample] = []
@@ -41,12 +50,15 @@ def schedule(
 
 
 def _timed(
-    source: Source, examples: list[Example], tokenizer: SentenceTokenizer, random: Random
+    source: Source,
+    examples: list[Example],
+    samples_of: Callable[[Example], Iterator[Sample]],
+    random: Random,
 ) -> Iterator[tuple[float, Sample]]:
     """Each sample with the moment of the run, from 0 to 1, at which it is seen."""
     for done in range(math.ceil(source.passes)):
         for example in examples:
-            for sample in samples(varied(example, examples, random), tokenizer, random):
+            for sample in samples_of(varied(example, examples, random)):
                 if (moment := (done + random.random()) / source.passes) < 1:
                     yield moment * source.until, sample
 

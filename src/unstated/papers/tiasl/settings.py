@@ -37,10 +37,9 @@ class Settings(BaseSettings):
 # rate and unsteady at a higher one. Adam's steps are larger, and so must the L1 term be.
 OPEN_DATA = {
     "optimiser": "adam",
-    "learning_rate": 0.003,
+    "learning_rate": 0.001,
     "decay": 0,
     "lambda_m": 0.25,
-    "epochs": 10,
-    "binary_seeds": 1,
+    "epochs": 20,
 }
 QUICK = {"epochs": 1, "most_pairs": 600}

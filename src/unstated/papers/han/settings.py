@@ -35,5 +35,5 @@ class Settings(BaseSettings):
 
 
 # What a CPU can do for all rows and seeds. So few steps need a higher learning rate.
-OPEN_DATA = {"learning_rate": 5e-4, "epochs": 2, "most_candidates": 6}
+OPEN_DATA = {"learning_rate": 5e-4, "epochs": 6, "most_candidates": 6}
 QUICK = {"epochs": 1, "most_zeros": 400, "most_scored": 150}

@@ -42,7 +42,7 @@ class Analyzer:
     ) -> None:
         self._threshold = _checked(threshold)
         self._explain = explain
-        hardware = Hardware(threads, device)
+        hardware = Hardware(threads, device)  # a slip here should not wait for a download
         self._model = Model(locate(model), hardware)
 
     def __call__(

@@ -58,6 +58,15 @@ class MissingExtraError(UnstatedError, ImportError):
         )
 
 
+def first_line(error: Exception) -> str:
+    """Of a library's error whose later lines are advice for its own users."""
+    return next(iter(str(error).strip().splitlines()), type(error).__name__)
+
+
+def one_line(error: Exception, most: int = 160) -> str:
+    return " ".join(str(error).split())[:most]
+
+
 def first_problem(error: "ValidationError") -> str:
     """The first field that is wrong, and how: `zeros.0.role: Input should be …`."""
     first = error.errors()[0]

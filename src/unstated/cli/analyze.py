@@ -19,6 +19,7 @@ class Format(StrEnum):
 
 
 def analyze(
+    context: typer.Context,
     files: options.Files = None,
     text: options.Text = None,
     lang: options.LangOption = options.Lang.auto,
@@ -47,22 +48,8 @@ def analyze(
     from unstated.formats.reading import Reader
 
     if scheduler:
-        return run_on_cluster(
-            files,
-            output,
-            is_jsonl=format in (None, "jsonl"),
-            unusable={"--text": text, "--jobs": jobs},
-            scheduler=scheduler,
-            model=model,
-            lang=lang.value,
-            threshold=threshold,
-            explain=explain,
-            format=input_format and input_format.value,
-            encoding=encoding,
-            column=column,
-            threads=threads or 1,
-            device=device,
-        )
+        run_on_cluster(context, threshold=threshold, explain=explain)
+        return
     inputs = Inputs.gather(files, text, Reader(input_format, encoding, column), output)
     chosen = format or default_format(output)
     analyzer = Analyzer(
@@ -74,4 +61,3 @@ def analyze(
     )
     with running(analyzer, inputs, lang, output, resume=resume, jobs=jobs or 1) as batch:
         write_results(batch.process(inputs.records()), chosen, output, inputs)
-    return None

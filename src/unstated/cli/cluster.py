@@ -1,33 +1,35 @@
 """What `analyze` and `rewrite` do with `--scheduler`."""
 
 import logging
-from pathlib import Path
 from typing import Any
 
 import typer
 
 logger = logging.getLogger(__name__)
 
+_PASSED_ON = ("scheduler", "model", "lang", "encoding", "column", "device")
 
-def run_on_cluster(
-    files: list[str] | None,
-    output: Path | None,
-    *,
-    is_jsonl: bool,
-    unusable: dict[str, object],
-    **options: Any,
-) -> None:
-    """`unusable` holds the options that mean nothing here, with their values."""
+
+def run_on_cluster(context: typer.Context, **own: Any) -> None:
+    """The options that both commands have come from `context`, and `own` holds the others."""
     from unstated.integrations.dask import analyze_shards
 
-    if not files or "-" in files or output is None:
+    given = context.params
+    if not given["files"] or "-" in given["files"] or given["output"] is None:
         raise typer.BadParameter("--scheduler needs files or folders, and -o with a folder")
-    if not is_jsonl:
+    if given["format"] not in (None, "jsonl"):
         raise typer.BadParameter("--scheduler writes jsonl; give no other --format")
-    for name, value in unusable.items():
-        if value is not None:
-            raise typer.BadParameter(f"{name} does not go with --scheduler")
-    reports = analyze_shards(files, output, **options)
+    for name in "text", "jobs":
+        if given[name] is not None:
+            raise typer.BadParameter(f"--{name} does not go with --scheduler")
+    reports = analyze_shards(
+        given["files"],
+        given["output"],
+        format=given["input_format"] and str(given["input_format"]),
+        threads=given["threads"] or 1,
+        **{name: given[name] for name in _PASSED_ON},
+        **own,
+    )
     for report in reports:
         if report.failures:
             problem = "error: %s: %d bad record(s); each has its error in %s"

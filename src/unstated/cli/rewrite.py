@@ -20,6 +20,7 @@ class Insert(StrEnum):
 
 
 def rewrite(
+    context: typer.Context,
     files: options.Files = None,
     text: options.Text = None,
     insert: Annotated[Insert, typer.Option(help="What fills a gap.")] = Insert.antecedent,
@@ -62,21 +63,8 @@ def rewrite(
         "threshold": threshold,
     }
     if scheduler:
-        return run_on_cluster(
-            files,
-            output,
-            is_jsonl=format in (None, "jsonl"),
-            unusable={"--text": text, "--jobs": jobs},
-            scheduler=scheduler,
-            model=model,
-            lang=lang.value,
-            rewrite=how,
-            format=input_format and input_format.value,
-            encoding=encoding,
-            column=column,
-            threads=threads or 1,
-            device=device,
-        )
+        run_on_cluster(context, rewrite=how)
+        return
     inputs = Inputs.gather(files, text, Reader(input_format, encoding, column), output)
     analyzer = Analyzer(model, threads=threads, device=device)
     with running(analyzer, inputs, lang, output, resume=resume, jobs=jobs or 1) as batch:
@@ -97,4 +85,3 @@ def rewrite(
             write_results(process(inputs.records()), "text", output, inputs)
         else:
             write_copies(inputs, process, output, batch.report, as_text=chosen == "text")
-    return None

@@ -24,7 +24,7 @@ def insertion_tally(
 ) -> Tally:
     """Against the needed gaps that have an antecedent.
 
-    Filling a true gap that is not needed does no harm, so it is right, and counts on both sides.
+    Filling a true gap that is not needed does no harm, so it is right. It lifts recall too.
     """
     tally = Tally()
     for example, document in zip(examples, documents, strict=True):

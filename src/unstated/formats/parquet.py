@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from datetime import date, time
 from typing import Any
 
-from unstated.errors import InputError, MissingExtraError
+from unstated.errors import InputError, MissingExtraError, one_line
 from unstated.extras import require
 from unstated.formats.records import Record, located
 from unstated.formats.sources import Source
@@ -15,6 +15,7 @@ from unstated.formats.sources import Source
 MAGIC = b"PAR1\x15"  # with the first byte of a header, which no text has
 
 _ROWS_AT_ONCE = 64
+_LONGEST_CAUSE = 120
 _FORMS = ("text", "turns", "arg1", "arg2")
 
 
@@ -24,7 +25,8 @@ def records(source: Source) -> Iterator[Record]:
         try:
             yield _record(row.to_pylist()[0], column, source.name, number)
         except (ValueError, OverflowError) as error:
-            problem = InputError(f"a cell cannot be read ({_cause(error)}); mend or remove the row")
+            cause = one_line(error, _LONGEST_CAUSE)
+            problem = InputError(f"a cell cannot be read ({cause}); mend or remove the row")
             yield located(problem, source.name, number)
 
 
@@ -69,11 +71,8 @@ def _rows(source: Source, column: str) -> Iterator[Any]:
             rows = pyarrow.record_batch(columns, names=batch.schema.names)
             yield from (rows.slice(index, 1) for index in range(len(rows)))
     except (pyarrow.ArrowException, OSError) as error:
-        raise InputError(f"the Parquet file is damaged ({_cause(error)}); copy it again") from None
-
-
-def _cause(error: Exception) -> str:
-    return " ".join(str(error).split())[:120]
+        cause = one_line(error, _LONGEST_CAUSE)
+        raise InputError(f"the Parquet file is damaged ({cause}); copy it again") from None
 
 
 def _base64(content: bytes) -> str:

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any
 
 from unstated.analyzer import Analyzer
 from unstated.document import Document
-from unstated.errors import InputError, UnstatedError
+from unstated.errors import InputError, UnstatedError, first_line
 from unstated.extras import require
 from unstated.formats.reading import Reader
 from unstated.integrations.shards import Job, Shard, ShardReport
@@ -113,9 +113,8 @@ def _connected(scheduler: "str | Client") -> Iterator["Client"]:
     try:
         client = Client(scheduler, set_as_default=False)
     except (OSError, ValueError) as error:
-        cause = str(error).splitlines()[0]
         raise UnstatedError(
-            f"no scheduler answers at {scheduler} ({cause}); check the address"
+            f"no scheduler answers at {scheduler} ({first_line(error)}); check the address"
         ) from None
     with client:
         yield client

@@ -2,7 +2,7 @@
 
 from pathlib import Path
 
-from unstated.errors import ModelError
+from unstated.errors import ModelError, first_line
 from unstated.extras import require
 from unstated.text.language import LANGUAGES
 
@@ -25,7 +25,7 @@ def download(name: str, revision: str | None) -> Path:
     try:
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # the client's errors share no narrower base
-        problem = f"{name} is no folder, and the hub did not serve it ({_cause(error)})"
+        problem = f"{name} is no folder, and the hub did not serve it ({first_line(error)})"
         raise ModelError(f"{problem}; check the name") from None
 
 
@@ -36,7 +36,7 @@ def download_file(name: str, revision: str, file: str, remedy: str) -> Path:
     try:
         return Path(hf_hub_download(name, file, revision=revision))
     except Exception as error:
-        problem = f"the hub did not serve {file} of {name} ({_cause(error)})"
+        problem = f"the hub did not serve {file} of {name} ({first_line(error)})"
         raise ModelError(f"{problem}; go online once, or {remedy}") from None
 
 
@@ -61,9 +61,5 @@ def upload(folder: Path, name: str, *, private: bool) -> str:
         ]
         return f"{name}@{hub.create_commit(name, changes, commit_message='Save the model').oid}"
     except Exception as error:
-        problem = f"the hub did not take {name} ({_cause(error)})"
+        problem = f"the hub did not take {name} ({first_line(error)})"
         raise ModelError(f"{problem}; check the name, and log in with `hf auth login`") from None
-
-
-def _cause(error: Exception) -> str:
-    return next(iter(str(error).strip().splitlines()), type(error).__name__)

@@ -2,11 +2,11 @@
 
 import json
 from dataclasses import asdict, dataclass, field, fields, replace
-from hashlib import sha256
+from hashlib import file_digest, sha256
 from pathlib import Path
 from typing import Any, get_origin
 
-from unstated.errors import ModelError
+from unstated.errors import ModelError, one_line
 from unstated.text.tokens import SpecialIds
 
 MODEL_FORMAT = 1
@@ -76,7 +76,7 @@ class Config:
 
     def with_checksums(self, folder: Path) -> "Config":
         paths = sorted(p for p in folder.iterdir() if p.name not in ("config.json", "README.md"))
-        return replace(self, sha256={p.name: sha256(p.read_bytes()).hexdigest() for p in paths})
+        return replace(self, sha256={p.name: checksum(p) for p in paths})
 
     def read(self, path: Path) -> bytes:
         """A changed weight would otherwise load, and give wrong answers in silence."""
@@ -118,8 +118,13 @@ class Config:
             raise damaged(path, error) from None
 
 
+def checksum(path: Path) -> str:
+    with path.open("rb") as file:
+        return file_digest(file, "sha256").hexdigest()
+
+
 def damaged(path: Path, error: Exception) -> ModelError:
-    cause = f"no {error}" if isinstance(error, KeyError) else " ".join(str(error).split())[:160]
+    cause = f"no {error}" if isinstance(error, KeyError) else one_line(error)
     return ModelError(
         f"the model is damaged ({cause}); copy or download its folder again", source=str(path)
     )

@@ -2,14 +2,14 @@
 
 import logging
 import os
-from hashlib import file_digest, sha256
+from hashlib import sha256
 from pathlib import Path
 
 from unstated.caching import cache_folder
 from unstated.errors import ModelError
 from unstated.extras import require
 from unstated.integrations import hub
-from unstated.runtime.config import Config, Pin
+from unstated.runtime.config import Config, Pin, checksum
 
 logger = logging.getLogger(__name__)
 
@@ -48,11 +48,6 @@ def encoder_graph(folder: Path, config: Config, pretrained: Path | None = None) 
     except OSError as error:
         problem = f"{error.strerror}; make room, or set XDG_CACHE_HOME to another folder"
         raise ModelError(problem, source=str(home)) from None
-
-
-def checksum(path: Path) -> str:
-    with path.open("rb") as file:
-        return file_digest(file, "sha256").hexdigest()
 
 
 def _digest(content: bytes) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 import onnxruntime
 from numpy.typing import NDArray
 
-from unstated.errors import UnstatedError
+from unstated.errors import UnstatedError, one_line
 from unstated.runtime.config import damaged
 from unstated.runtime.hardware import Hardware, usable_cores
 
@@ -67,7 +67,7 @@ def _on_gpu(content: bytes, options: Any, hardware: Hardware) -> Any:
             return session
         cause = "its libraries did not load"
     except Exception as error:
-        cause = " ".join(str(error).split())[:160]
+        cause = one_line(error)
     raise DeviceError(
         f"{hardware.device} did not start ({cause}); check the driver, CUDA and cuDNN, "
         "or use --device cpu"

@@ -28,7 +28,7 @@ def course(start: Start, recipe: Recipe, device: torch.device) -> Course:
         terms = loss_terms(network, encoding, batch, start.config.labels)
         if teacher:
             theirs = teacher.encode(batch, start.tokenizer.special)
-            terms |= teacher_terms(network, encoding, teacher.heads.to(device), theirs, batch)
+            terms |= teacher_terms(network, encoding, teacher.heads, theirs, batch)
         weighted = [getattr(recipe.losses, name) * term for name, term in terms.items()]
         return torch.stack(weighted).sum() * _TOKENS_PER_ITEM / recipe.batch_tokens, terms
 
@@ -38,6 +38,8 @@ def course(start: Start, recipe: Recipe, device: torch.device) -> Course:
             network.relations.tensor_layer.shrink(rate * recipe.tensor_l1)
 
     _prepare(network, recipe)
+    if teacher:
+        teacher.heads.to(device)
     return Course(
         network=network.to(device),
         optimiser=_optimiser(network, recipe),

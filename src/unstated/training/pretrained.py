@@ -13,10 +13,10 @@ from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
 from unstated.document import Sentence
-from unstated.errors import InputError, ModelError
+from unstated.errors import InputError, ModelError, first_line
 from unstated.integrations import hub
-from unstated.runtime.config import Pin
-from unstated.runtime.encoders import PRETRAINED, checksum
+from unstated.runtime.config import Pin, checksum
+from unstated.runtime.encoders import PRETRAINED
 from unstated.text.script import HAN
 from unstated.text.tokens import SentenceTokenizer, SpecialIds, fold
 from unstated.training.recipe import Recipe
@@ -43,9 +43,8 @@ def load_pretrained(recipe: Recipe, lang: str, texts: Iterable[str]) -> Pretrain
         )
         theirs: Any = AutoTokenizer.from_pretrained(recipe.encoder, revision=recipe.revision)
     except (OSError, ValueError) as error:
-        cause = str(error).splitlines()[0]
         raise ModelError(
-            f"cannot load the encoder {recipe.encoder} ({cause}); check its name"
+            f"cannot load the encoder {recipe.encoder} ({first_line(error)}); check its name"
         ) from None
     ids = [theirs.cls_token_id, theirs.sep_token_id, theirs.mask_token_id]
     if None in ids:

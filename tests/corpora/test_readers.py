@@ -2,7 +2,7 @@ import pytest
 
 from unstated.corpora import catalogue, guofeng, pdtb3
 from unstated.corpora.examples import SPLITS, Example, GoldRelation, Reading
-from unstated.corpora.pairs import stripped_pairs
+from unstated.corpora.pairs import by_junction, stripped_pairs
 from unstated.document import Span
 from unstated.errors import CorpusError
 
@@ -69,3 +69,19 @@ def test_a_connective_is_stripped_whether_or_not_its_argument_holds_it(second):
         Example("a", "zh", "talk", "下雨。但是，出门。", relations=(relation,))
     )
     assert (pair.text, pair.relations[0].connective) == ("下雨\n出门", "但是")
+
+
+@pytest.mark.parametrize(
+    ("stated", "sense"),
+    [(("Expansion", "Conjunction"), "Temporal"), (("Contingency", "Cause.Result"), "Contingency")],
+)
+def test_only_a_mere_and_takes_the_sense_of_the_implicit_relation_beside_it(stated, sense):
+    first, cue = Span(0, 6), (Span(7, 10),)
+    relations = (
+        GoldRelation(first, Span(11, 16), "explicit", *stated, connective_spans=cue),
+        GoldRelation(first, Span(7, 16), "implicit", "Temporal", "Asynchronous.Precedence"),
+    )
+    (one,) = by_junction(
+        Example("a", "en", "story", "I came and slept.", relations=relations)
+    ).values()
+    assert (one.type, one.sense, one.connective_spans) == ("explicit", sense, cue)

@@ -16,7 +16,7 @@ def implicit_pairs(document: Example) -> Iterator[Example]:
 def stripped_pairs(document: Example) -> Iterator[Example]:
     """Explicit relations whose connective opens the second argument, read without it."""
     text = document.text
-    for index, relation in enumerate(document.relations):
+    for index, relation in enumerate(_with_unspoken_senses(document)):
         if relation.type != "explicit" or len(relation.connective_spans) != 1:
             continue
         (start, end), (first, *later) = relation.connective_spans[0], _second_parts(relation)
@@ -85,7 +85,20 @@ def by_junction(document: Example) -> dict[int, GoldRelation]:
         kinds = ["none", "implicit", "explicit"]
         return is_adjacent(document.text, relation), kinds.index(relation.type)
 
-    return {junction(document.text, r): r for r in sorted(document.relations, key=preference)}
+    relations = sorted(_with_unspoken_senses(document), key=preference)
+    return {junction(document.text, relation): relation for relation in relations}
+
+
+def _with_unspoken_senses(document: Example) -> Iterator[GoldRelation]:
+    """PDTB-3 gives "came home and [then] slept" two relations. Our one has the telling sense."""
+    text = document.text
+    unspoken = {junction(text, r): r for r in document.relations if r.type == "implicit"}
+    for relation in document.relations:
+        is_mere_and = relation.type == "explicit" and relation.subsense == "Conjunction"
+        if is_mere_and and (meant := unspoken.get(junction(text, relation))):
+            yield replace(relation, sense=meant.sense, subsense=meant.subsense)
+        else:
+            yield relation
 
 
 def parts(example: Example) -> list[Span]:

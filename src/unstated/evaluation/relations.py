@@ -50,19 +50,28 @@ def in_context_scores(
     examples: Sequence[Example], documents: Sequence[Document], as_pairs: Mapping[str, Document]
 ) -> list[Score]:
     """The implicit relations that are found in their documents, beside the same as bare pairs."""
-    met, bare = Tally(), Tally()
+    rows = {note: (Tally(), Tally()) for note in ("", ", with no connective beside them")}
     for example, document in zip(examples, documents, strict=True):
-        text = example.text
+        text, chief = example.text, by_junction(example)
         found = {first_word(text, relation.arg2.start): relation for relation in document.relations}
         for index, gold in enumerate(example.relations):
-            if gold.type == "implicit" and (ours := found.get(junction(text, gold))):
+            if gold.type == "implicit" and (ours := found.get(place := junction(text, gold))):
                 (alone,) = as_pairs[f"{example.id}#{index}"].relations
-                for tally, answer in (met, ours.sense), (bare, alone.sense):
-                    right = answer if answer in gold.other_senses else gold.sense or ""
-                    tally.add(example.id, example.genre, [(answer, 0)], [(right, 0)])
-    name = "Implicit, met in documents: sense macro-F1"
-    score = met.score(name, macro_f1, {"the same as bare pairs": bare})
-    return [score] if score.size else []
+                for note, tallies in rows.items():
+                    if note and chief[place].type == "explicit":
+                        continue
+                    for tally, answer in zip(tallies, (ours.sense, alone.sense), strict=True):
+                        right = answer if answer in gold.other_senses else gold.sense or ""
+                        tally.add(example.id, example.genre, [(answer, 0)], [(right, 0)])
+    scores = (
+        met.score(
+            f"Implicit, met in documents{note}: sense macro-F1",
+            macro_f1,
+            {"the same as bare pairs": bare},
+        )
+        for note, (met, bare) in rows.items()
+    )
+    return [score for score in scores if score.size]
 
 
 def by_type(text: str, relation: AnyRelation) -> tuple[str, Hashable]:

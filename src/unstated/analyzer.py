@@ -21,8 +21,6 @@ from unstated.runtime.model import Model
 
 Input = str | Mapping[str, Any] | Record
 
-_RECORDS_AT_ONCE = 2  # one is in the encoder while the other is prepared or decoded
-
 
 class Analyzer:
     """A model, ready to use from any number of threads. `unstated.load` makes one.
@@ -139,7 +137,7 @@ class Analyzer:
     ) -> AbstractContextManager[Submit[Item, Result]]:
         if jobs > 1:
             return in_processes(work, jobs)
-        return in_threads(work, 1 if self._model.hardware.threads == 1 else _RECORDS_AT_ONCE)
+        return in_threads(work, self._model.hardware.callers)
 
     def _for_one_of(self, jobs: int) -> "Analyzer":
         """With its share of the threads."""

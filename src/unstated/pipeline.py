@@ -52,7 +52,8 @@ def analyze_record(model: Model, record: Record, options: Options) -> Document:
     for its_lang in languages:
         numbered = [(index, s) for index, s in enumerate(sentences) if s.lang == its_lang]
         its_model = model.ready(its_lang, lambda: options.on_progress(0))
-        zeros, relations = _read(its_model, record, numbered, options)
+        with its_model.reading():
+            zeros, relations = _read(its_model, record, numbered, options)
         document.zeros += zeros
         document.relations += relations
     document.relations.sort(key=lambda relation: relation.arg2.start)

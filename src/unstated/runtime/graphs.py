@@ -1,7 +1,9 @@
-"""One ONNX graph in a session of ONNX Runtime."""
+"""ONNX graphs in sessions of ONNX Runtime."""
 
 import os
-from collections.abc import Mapping, Sequence
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -36,6 +38,36 @@ class Graph:
         self, outputs: Sequence[str], inputs: Mapping[str, NDArray[Any]]
     ) -> list[NDArray[Any]]:
         return list(self._session.run(outputs, dict(inputs)))
+
+
+class SharedGraph:
+    """A lone user gets every thread. Several do better with a thread each than by sharing all."""
+
+    def __init__(self, load: Callable[[Hardware], Graph], hardware: Hardware) -> None:
+        self._load, self._hardware = load, hardware
+        self._alone = load(hardware)
+        is_divisible = hardware.gpu is None and hardware.callers > 1
+        self._in_company = None if is_divisible else self._alone
+        self._users = 0
+        self._lock = threading.Lock()
+
+    @contextmanager
+    def in_use(self) -> Iterator[None]:
+        with self._lock:
+            if self._users and self._in_company is None:
+                self._in_company = self._load(self._hardware.among_callers())
+            self._users += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._users -= 1
+
+    def __call__(
+        self, outputs: Sequence[str], inputs: Mapping[str, NDArray[Any]]
+    ) -> list[NDArray[Any]]:
+        graph = self._in_company if self._in_company and self._users > 1 else self._alone
+        return graph(outputs, inputs)
 
 
 def check_device(hardware: Hardware) -> None:

@@ -11,6 +11,7 @@ from unstated.errors import InputError
 logger = logging.getLogger(__name__)
 
 _CPU_QUOTA = Path("/sys/fs/cgroup/cpu.max")
+_MOST_CALLERS = 3
 
 
 @dataclass(frozen=True)
@@ -36,6 +37,15 @@ class Hardware:
         if wanted > most:
             logger.warning("Running %d job(s), not %d: each needs a thread", most, wanted)
         return min(wanted, most)
+
+    @property
+    def callers(self) -> int:
+        """How many records to work on at once. Python's lock would keep more waiting."""
+        return min(self.threads or usable_cores(), _MOST_CALLERS)
+
+    def among_callers(self) -> "Hardware":
+        """A graph counts one caller among its threads, so the others come off the count."""
+        return replace(self, threads=(self.threads or usable_cores()) - self.callers + 1)
 
     def shared_by(self, jobs: int) -> "Hardware":
         return replace(self, threads=(self.threads or usable_cores()) // jobs)

@@ -2,7 +2,9 @@
 
 import os
 import threading
-from dataclasses import dataclass, replace
+from contextlib import AbstractContextManager
+from dataclasses import dataclass
+from functools import partial
 from hashlib import sha256
 from pathlib import Path
 
@@ -14,7 +16,7 @@ from unstated.errors import ModelError
 from unstated.extras import require
 from unstated.runtime.config import Config, damaged
 from unstated.runtime.encoders import ENCODER, encoder_graph
-from unstated.runtime.graphs import Graph, check_device
+from unstated.runtime.graphs import Graph, SharedGraph, check_device
 from unstated.runtime.hardware import Hardware
 from unstated.text.language import LANGUAGES
 from unstated.text.tokens import Floats, Indices, SentenceTokenizer
@@ -33,9 +35,8 @@ class LanguageModel:
         self.tokenizer = load_tokenizer(folder, self.config)
 
         def graph(name: str) -> Graph:
-            """The heads are small, and mostly look things up, so they stay on the CPU."""
-            content = self.config.read(folder / name)
-            return Graph(folder / name, content, replace(hardware, device="cpu"))
+            """The heads are small, and mostly look things up, so one CPU thread serves them."""
+            return Graph(folder / name, self.config.read(folder / name), Hardware(threads=1))
 
         encoder = encoder_graph(folder, self.config)
         if hardware.gpu is not None:
@@ -43,11 +44,15 @@ class LanguageModel:
             from unstated.runtime.precision import as_float
 
             encoder = as_float(encoder)
-        self._encoder = Graph(folder / ENCODER, encoder, hardware)
+        self._encoder = SharedGraph(partial(Graph, folder / ENCODER, encoder), hardware)
         self.relations = graph("relations.onnx")
         if self.config.architecture.has_zeros:
             self.proposer = graph("proposer.onnx")
             self.ranker = graph("ranker.onnx")
+
+    def reading(self) -> AbstractContextManager[None]:
+        """Around a record's windows, so that records can share the threads."""
+        return self._encoder.in_use()
 
     def encode(self, ids: Indices) -> Encoding:
         """One window a call: int8 scales are set per call, so company would change its scores."""

@@ -13,7 +13,7 @@ from unstated.document import Document
 from unstated.errors import InputError, UnstatedError, first_line
 from unstated.extras import require
 from unstated.formats.reading import Reader
-from unstated.integrations.shards import Job, Shard, ShardReport
+from unstated.integrations.shards import Job, Shard, ShardReport, tidy
 from unstated.progress import progress
 from unstated.runtime.hardware import Hardware
 
@@ -139,10 +139,10 @@ def _run(client: "Client", shards: Sequence[Shard]) -> dict[str, ShardReport]:
                 except Exception as error:  # whatever a worker raised, or its repeated death
                     is_placed = isinstance(error, UnstatedError) and error.source
                     logger.error("error: %s", error if is_placed else f"{shard.name}: {error}")
-                shard.tidy()
                 advance(1)
     finally:
         client.cancel([future for future in futures if not future.done()])
+        tidy(shard for future, shard in futures.items() if future.status in ("finished", "error"))
     if unfinished := [shard.name for shard in shards if shard.name not in reports]:
         raise UnstatedError(
             f"{len(unfinished)} shard(s) failed, the first being {unfinished[0]}; "

@@ -7,10 +7,9 @@ import json
 import os
 import threading
 import uuid
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
-from glob import escape
 from hashlib import sha256
 from pathlib import Path
 from typing import Any
@@ -110,11 +109,6 @@ class Shard:
             partial.unlink(missing_ok=True)
         return ShardReport(self.name, self.output, records, failures, skipped=False)
 
-    def tidy(self) -> None:
-        """Remove what killed workers left."""
-        for partial in self.output.parent.glob(f".{escape(self.output.name)}.*.partial"):
-            partial.unlink(missing_ok=True)
-
     @property
     def _receipt(self) -> Path:
         return self.output.with_name(f".{self.output.name}.receipt")
@@ -143,6 +137,15 @@ class Shard:
                 raise record.error
             is_named_by_file = record.id == str(self.path)
             yield replace(record, source=self.name, id=self.name if is_named_by_file else record.id)
+
+
+def tidy(shards: Iterable[Shard]) -> None:
+    """Remove what killed workers left of these shards."""
+    outputs = {shard.output for shard in shards}
+    for folder in {output.parent for output in outputs}:
+        for partial in folder.glob(".*.*.partial"):
+            if folder / partial.name[1:].rsplit(".", 2)[0] in outputs:
+                partial.unlink(missing_ok=True)
 
 
 @lru_cache(maxsize=1)

@@ -124,3 +124,9 @@ def test_an_output_inside_the_input_folder_is_not_read_back(command, tmp_path, v
     for _ in range(2):
         assert command(verb, tmp_path, "-o", tmp_path / output).status == 0
     assert sum(p.read_text().count("It rained.") for p in tmp_path.rglob("*") if p.is_file()) == 2
+
+
+def test_a_last_slash_makes_the_output_a_folder(command, tmp_path):
+    (tmp_path / "a.txt").write_text("The end.")
+    assert command("rewrite", tmp_path / "a.txt", "-o", f"{tmp_path}/new/").status == 0
+    assert (tmp_path / "new" / "a.txt").read_text() == "The end."

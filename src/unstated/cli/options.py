@@ -1,5 +1,6 @@
 """The options that several commands share."""
 
+import os
 from enum import StrEnum
 from pathlib import Path
 from typing import Annotated
@@ -46,6 +47,16 @@ def _known_encoding(name: str | None) -> str | None:
     return name
 
 
+def _output_path(name: str) -> Path:
+    """A last slash asks for a folder, and a `Path` would forget it."""
+    if name.endswith(("/", os.sep)):
+        try:
+            Path(name).mkdir(parents=True, exist_ok=True)
+        except OSError as error:
+            raise typer.BadParameter(f"{name}: {error.strerror}; choose another folder") from None
+    return Path(name)
+
+
 Files = Annotated[
     list[str] | None,
     typer.Argument(metavar="[FILE]...", help="Files or folders. With none, or -, standard input."),
@@ -54,7 +65,14 @@ Text = Annotated[str | None, typer.Option("--text", help="A text to use in place
 LangOption = Annotated[Lang, typer.Option("--lang", help="The language of every sentence.")]
 Model = Annotated[str, typer.Option("--model", help="A name, a folder or a hub repository.")]
 Output = Annotated[
-    Path | None, typer.Option("--output", "-o", help="Write here, once all of it is done.")
+    Path | None,
+    typer.Option(
+        "--output",
+        "-o",
+        parser=_output_path,
+        metavar="PATH",
+        help="Write here, once all of it is done.",
+    ),
 ]
 Threshold = Annotated[
     float | None, typer.Option(min=0, max=1, help="The least score of a gap that is reported.")

@@ -9,8 +9,8 @@ from dataclasses import replace
 import unstated
 from unstated.corpora import catalogue
 from unstated.corpora.examples import Example
-from unstated.evaluation.metrics import accuracy, precision
-from unstated.evaluation.rewrites import insertion_tally
+from unstated.evaluation.metrics import accuracy
+from unstated.evaluation.rewrites import insertion_tallies
 from unstated.evaluation.suite import analyses, scored
 from unstated.text.script import to_traditional
 
@@ -29,8 +29,8 @@ def thresholds(analyzer: unstated.Analyzer, corpus: str, examples: list[Example]
     documents = analyses(analyzer, examples)
     print(f"{corpus}: threshold, precision, recall")
     for threshold in sorted({0, 0.3, 0.5, 0.7, 0.9, documents[0].rewrite_threshold}):
-        tally = insertion_tally(examples, documents, threshold)
-        print(f"  {threshold:4.2f}{tally.value(precision):6.1f}{tally.value(accuracy):6.1f}")
+        right, found = insertion_tallies(examples, documents, threshold)
+        print(f"  {threshold:4.2f}{right.value(accuracy):6.1f}{found.value(accuracy):6.1f}")
 
 
 if __name__ == "__main__":

@@ -4,9 +4,11 @@ import re
 import subprocess
 import sys
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count, islice
 from multiprocessing import get_context
 
+import numpy as np
 import pytest
 from builders import undo
 from hypothesis import given, settings
@@ -14,6 +16,9 @@ from hypothesis import strategies as st
 
 import unstated
 from unstated import Document, Failure, InputError
+from unstated.zeros import finder
+from unstated.zeros.labels import ROLES
+from unstated.zeros.ranking import rank
 
 STORY = "小王去了超市。买了两瓶水。"
 TEXTS = [
@@ -76,6 +81,17 @@ def test_given_gaps_are_exactly_the_zeros(analyzer):
         (13, 1),
         (14, 1),
     ]
+
+
+@pytest.mark.parametrize("ending", ["吗", "呢？", "了吧。", "。", ""])
+def test_a_gap_with_no_noun_after_it_is_no_possessor(analyzer, ending, monkeypatch):
+    def biased(*arguments, **options):
+        for ranked in rank(*arguments, **options):
+            yield replace(ranked, roles=ranked.roles + 99 * (np.array(ROLES) == "possessive"))
+
+    monkeypatch.setattr(finder, "rank", biased)
+    zeros = analyzer(f"小王病了。朋友来看{ending}", gaps=[5, 9]).zeros
+    assert [zero.role == "possessive" for zero in zeros] == [True, False]
 
 
 def test_a_long_document_is_covered_to_its_end(analyzer):

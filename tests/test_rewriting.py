@@ -77,3 +77,17 @@ def test_a_stored_result_tolerates_new_keys_and_refuses_a_newer_format():
     assert Document.from_dict(stored) == result
     with pytest.raises(InputError, match="upgrade"):
         Document.from_dict(stored | {"format": 2})
+
+
+@pytest.mark.parametrize(
+    ("last_turn", "gaps", "needed_only", "every_gap"),
+    [
+        ("不认识", {5: 0.8, 8: 0.9}, "不认识赵辉", "赵辉不认识赵辉"),
+        ("不认识赵辉", {5: 0.9}, "不认识赵辉", "赵辉不认识赵辉"),
+        ("来了，走了", {5: 0.8, 8: 0.9}, "赵辉来了，赵辉走了", "赵辉来了，赵辉走了"),
+    ],
+)
+def test_a_clause_needs_a_name_only_once(last_turn, gaps, needed_only, every_gap):
+    text = f"赵辉是谁\n{last_turn}"
+    found = document(text, [zero(at, mention(text, "赵辉"), score=s) for at, s in gaps.items()])
+    assert (found.rewrite().text[5:], found.rewrite(all=True).text[5:]) == (needed_only, every_gap)

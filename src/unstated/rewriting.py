@@ -1,11 +1,11 @@
 """Writing what a document leaves unstated back into its text."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass
 from operator import attrgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from unstated.document import Document, Relation, Turn, Zero
 from unstated.errors import InputError
@@ -19,6 +19,7 @@ _GENDERED = {
     "她": re.compile("她(?!们)|太太|夫人|老婆|公主|[女妈母姐妹奶姨姑婶嫂娘妻婆]"),
 }
 _GENDER_REACH = 200  # characters around the gap in which an overt pronoun shows the gender
+_CLAUSE_REACH = 20  # characters each way, where no punctuation ends a clause sooner
 _HAN = re.compile(f"[{HAN}]")
 _SPACE_IN_CHINESE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 _OPENING_MARKS = re.compile(r"""["'“‘「『(（]*""")
@@ -55,6 +56,12 @@ class Rewrite:
         return data if self.turns is None else data | {"rewritten_turns": list(self.turns)}
 
 
+class Filling(NamedTuple):
+    zero: Zero
+    words: str
+    sureness: float
+
+
 def rewrite(
     document: Document, *, insert: str, every_gap: bool, connectives: bool, threshold: float
 ) -> Rewrite:
@@ -63,15 +70,41 @@ def rewrite(
     if not 0 <= threshold <= 1:
         raise InputError(f"the threshold must be between 0 and 1, not {threshold}")
     edits = list(_connectives(document)) if connectives else []
-    for zero in document.zeros:
-        filler, score = (
-            _antecedent(zero, document) if insert == "antecedent" else _pronoun(zero, document)
-        )
-        if filler and (zero.needed or every_gap) and zero.score * score >= threshold:
-            edits.append(_filling(document.text, zero, filler, insert))
+    edits += [
+        _insertion(document.text, filling.zero, filling.words, insert)
+        for filling in fillings(document, insert=insert, every_gap=every_gap)
+        if filling.sureness >= threshold
+    ]
     edits.sort(key=attrgetter("start", "end"))  # stable: a connective precedes a subject
     turns = None if document.turns is None else _turns(document, document.turns, edits)
     return Rewrite(_apply(document.text, edits, 0, len(document.text)), edits, turns)
+
+
+def fillings(document: Document, *, insert: str, every_gap: bool) -> list[Filling]:
+    """What some threshold would write."""
+    filler_of = _antecedent if insert == "antecedent" else _pronoun
+    found = []
+    for zero in sorted(document.zeros, key=attrgetter("offset")):
+        words, score = filler_of(zero, document)
+        if words and (zero.needed or every_gap):
+            found.append(Filling(zero, words, zero.score * score))
+    if every_gap or insert == "pronoun":
+        return found
+    return [filling for filling in found if _is_new_to_its_clause(document.text, filling, found)]
+
+
+def _is_new_to_its_clause(text: str, filling: Filling, every: Sequence[Filling]) -> bool:
+    """A clause needs a name once. Of two gaps for it, the surer one gets it."""
+    start = end = offset = filling.zero.offset
+    while start > max(offset - _CLAUSE_REACH, 0) and text[start - 1].isalnum():
+        start -= 1
+    while end < min(offset + _CLAUSE_REACH, len(text)) and text[end].isalnum():
+        end += 1
+    place = attrgetter("zero.offset")
+    near = every[bisect_left(every, start, key=place) : bisect_right(every, end, key=place)]
+    rivals = (other for other in near if other.words == filling.words)
+    is_surest = max(rivals, key=attrgetter("sureness")) is filling
+    return is_surest and filling.words not in text[start:end]
 
 
 def _antecedent(zero: Zero, document: Document) -> tuple[str | None, float]:
@@ -101,7 +134,7 @@ def _shows_gender(text: str, zero: Zero, pronoun: str) -> bool:
     return bool(cues.search("".join(map(simplified, head)))) or pronoun in cues.findall(nearby)
 
 
-def _filling(text: str, zero: Zero, filler: str, kind: str) -> Edit:
+def _insertion(text: str, zero: Zero, filler: str, kind: str) -> Edit:
     before, after = text[max(zero.offset - 1, 0) : zero.offset], text[zero.offset : zero.offset + 1]
     if zero.role == "possessive" and after != "的" and not filler.endswith("的"):
         filler += "的"

@@ -82,17 +82,27 @@ def test_insertions_are_judged_at_the_models_threshold():
     assert (precision.baselines, recall.baselines) == ({"no threshold": 66.7},) * 2
 
 
+def test_filling_a_gap_that_is_not_needed_is_right_but_finds_no_needed_one():
+    text, him = "小王来了。坐下，喝茶。", (Span(0, 2),)
+    gold = tuple(GoldZero(at, None, at == 5, None, "text", him) for at in (5, 8))
+    example = Example("a", "zh", "story", text, zeros=gold, gap_coverage="all")
+    found = document(text, [zero(8, mention(text, "小王"))])
+    precision, recall = rewrites.insertion_scores([example], [found])
+    assert (precision.value, recall.value) == (100, 0)
+
+
 def test_a_last_turn_must_match_the_gold_rewrite_whole():
     text, turns = "西安冷吗\n有雨吗", (Turn(0, 4, "A"), Turn(5, 8, "B"))
     gap = GoldZero(5, needed=True, refers_to="text", antecedents=(Span(0, 2),))
     chat = Example("a", "zh", "chat", text, turns, (gap,), "copied", gaps_from=5)
     assert rewrites.completed(chat).text == "西安冷吗\n西安有雨吗"
 
-    def score(*offsets):
-        found = document(text, [zero(at, mention(text, "西安")) for at in offsets], turns=turns)
+    def score(fillers):
+        ours = [zero(at, mention(text, words)) for at, words in fillers.items()]
+        found = document(text, ours, turns=turns)
         return rewrites.last_turn_score("", [chat], [found]).value
 
-    assert (score(5), score(), score(5, 7)) == (100, 0, 0)
+    assert (score({5: "西安"}), score({}), score({5: "西安", 7: "冷"})) == (100, 0, 0)
 
 
 def test_relations_in_their_document_are_compared_with_the_same_pairs_alone():
@@ -104,5 +114,5 @@ def test_relations_in_their_document_are_compared_with_the_same_pairs_alone():
     example = Example("a", "en", "news", text, relations=gold, has_all_relations=True)
     found = document(text, relations=[relation((0, 10), (11, 19), "so")])
     alone = document("", relations=[relation((0, 1), (2, 3), "then", sense="Temporal")])
-    (score,) = relations.in_context_scores([example], [found], {"a#0": alone, "a#1": alone})
+    score, _ = relations.in_context_scores([example], [found], {"a#0": alone, "a#1": alone})
     assert (score.size, score.value, *score.baselines.values()) == (1, 100, 0)

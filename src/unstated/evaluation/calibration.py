@@ -26,6 +26,7 @@ from unstated.runtime.probabilities import log_softmax
 logger = logging.getLogger(__name__)
 
 _THRESHOLDS = [step / 20 for step in range(3, 19)]
+_REWRITE_THRESHOLDS = [step / 100 for step in range(15, 91)]
 _TEMPERATURES = [step / 10 for step in range(7, 31)]
 _BIASES = [step / 10 for step in range(-15, 16)]
 _LOWEST_GAP = 0.02
@@ -154,9 +155,9 @@ def _fit_rewriting(fitting: _Fitting, dev: Sequence[Example]) -> None:
     examples += [*chats, *(punctuated(rewrites.completed(chat)) for chat in chats)]
     documents = analyses(fitting.analyzer, examples)
     insertions = [*chain.from_iterable(map(rewrites.insertions, examples, documents))]
-    for threshold in _THRESHOLDS if insertions else []:
+    for threshold in _REWRITE_THRESHOLDS if insertions else []:
         fitting.set(rewrite_threshold=threshold)
-        made = [is_right for score, is_right in insertions if score >= threshold]
+        made = [one.is_right for one in insertions if one.sureness >= threshold]
         if sum(made) >= _REWRITE_PRECISION * len(made):
             return
     if insertions:

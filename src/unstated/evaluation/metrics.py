@@ -51,11 +51,6 @@ def accuracy(counts: Counts) -> NDArray[np.float64]:
     return np.asarray(right / np.maximum(gold, 1))
 
 
-def precision(counts: Counts) -> NDArray[np.float64]:
-    right, predicted, _ = np.moveaxis(counts.sum(-2), -1, 0)
-    return np.asarray(right / np.maximum(predicted, 1))
-
-
 def calibration_error(counts: Counts) -> NDArray[np.float64]:
     """Classes are bins of scores, and "predicted" is how many the scores say should be right."""
     right, expected, items = np.moveaxis(counts, -1, 0)
@@ -97,10 +92,6 @@ class Tally:
         self._genres[document] = genre
         for column, amount in enumerate((is_right, score, 1)):
             self._counts[document, name, column] += amount
-
-    @property
-    def predicted(self) -> int:
-        return int(self._array()[0][..., 1].sum())
 
     def value(self, statistic: Statistic) -> float:
         return _percent(statistic(self._array()[0].sum(0)))

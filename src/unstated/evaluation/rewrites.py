@@ -2,47 +2,57 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 from unstated.corpora.editing import edit
-from unstated.corpora.examples import Example
+from unstated.corpora.examples import Example, GoldZero
 from unstated.document import Document
-from unstated.evaluation.metrics import Score, Tally, accuracy, precision
+from unstated.evaluation.metrics import Score, Tally, accuracy
 from unstated.evaluation.zeros import Guess, is_same_referent
+from unstated.rewriting import fillings
 
 
-def insertions(example: Example, document: Document) -> Iterator[tuple[float, bool]]:
-    """How sure each insertion is that some threshold would make, and whether it is right."""
-    for zero in document.zeros:
-        if zero.needed and zero.antecedent and zero.offset >= example.gaps_from:
+class Insertion(NamedTuple):
+    sureness: float
+    is_right: bool  # filling a true gap that is not needed does no harm
+    is_wanted: bool  # right, and at a needed gap
+
+
+def insertions(example: Example, document: Document) -> Iterator[Insertion]:
+    """Each insertion that some threshold would make."""
+    for zero, _, sureness in fillings(document, insert="antecedent", every_gap=False):
+        if zero.offset >= example.gaps_from:
             here = (gold for gold in example.zeros if gold.offset == zero.offset)
-            is_right = any(is_same_referent(example, gold, Guess.of(zero)) for gold in here)
-            yield zero.score * zero.antecedent.score, is_right
+            filled = [gold for gold in here if is_same_referent(example, gold, Guess.of(zero))]
+            yield Insertion(sureness, bool(filled), any(map(_is_wanted, filled)))
 
 
-def insertion_tally(
+def _is_wanted(zero: GoldZero) -> bool:
+    return bool(zero.needed and zero.antecedents)
+
+
+def insertion_tallies(
     examples: Sequence[Example], documents: Sequence[Document], threshold: float
-) -> Tally:
-    """Against the needed gaps that have an antecedent.
-
-    Filling a true gap that is not needed does no harm, so it is right. It lifts recall too.
-    """
-    tally = Tally()
+) -> tuple[Tally, Tally]:
+    """For precision, and for the recall of the needed gaps that have an antecedent."""
+    right, found = Tally(), Tally()
     for example, document in zip(examples, documents, strict=True):
-        made = [is_right for sure, is_right in insertions(example, document) if sure >= threshold]
-        wanted = sum(bool(zero.needed and zero.antecedents) for zero in example.zeros)
-        gold = [("", True)] * max(wanted, sum(made))
-        tally.add(example.id, example.genre, [("", is_right) for is_right in made], gold)
-    return tally
+        made = [one for one in insertions(example, document) if one.sureness >= threshold]
+        wanted = [("", True) for zero in example.zeros if _is_wanted(zero)]
+        verdicts = [("", one.is_right) for one in made]
+        right.add(example.id, example.genre, verdicts, [("", True)] * len(made))
+        found.add(example.id, example.genre, [("", one.is_wanted) for one in made], wanted)
+    return right, found
 
 
 def insertion_scores(examples: Sequence[Example], documents: Sequence[Document]) -> list[Score]:
     if not all(zero.refers_to for example in examples for zero in example.zeros):
         return []
-    ours = insertion_tally(examples, documents, documents[0].rewrite_threshold)
-    baseline = {"no threshold": insertion_tally(examples, documents, 0)}
+    ours = insertion_tallies(examples, documents, documents[0].rewrite_threshold)
+    every = insertion_tallies(examples, documents, 0)
     return [
-        replace(ours.score("Rewriting: precision", precision, baseline), size=ours.predicted),
-        ours.score("Rewriting: recall", accuracy, baseline),
+        tally.score(f"Rewriting: {name}", accuracy, {"no threshold": baseline})
+        for name, tally, baseline in zip(("precision", "recall"), ours, every, strict=True)
     ]
 
 

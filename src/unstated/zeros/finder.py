@@ -18,6 +18,7 @@ from unstated.zeros.ranking import Ranked, rank
 
 _LEAST_PRONOUN = 0.01
 _IN_A_NUMBER = re.compile(r"(?<=[$¥￥€£/+~-])\d|(?<=\d)(?:[%％‰°℃]|[/~-]\d)")  # $5, 1/2, 50%
+_CLAUSE_END = re.compile(r"[吗嗎么麼嘛呢吧啊呀哦啦了]* *(?:[，。！？；,.!?;\r\n]|$)")
 
 
 class ZeroFinder:
@@ -74,7 +75,7 @@ class ZeroFinder:
             offset=offset,
             sentence=sentence,
             score=rounded(score),
-            role=ROLES[int(ranked.roles.argmax())],
+            role=self._role(offset, ranked),
             needed=bool(needed >= self._calibration.needed_threshold),
             needed_score=rounded(needed),
             pronoun=self._spell(pronoun),
@@ -88,6 +89,12 @@ class ZeroFinder:
             candidates=list(ranked.mentions),
             attention=ranked.attention,
         )
+
+    def _role(self, offset: int, ranked: Ranked) -> str:
+        roles = dict(zip(ROLES, ranked.roles.tolist(), strict=True))
+        if _CLAUSE_END.match(self._text, offset):  # a possessor needs a noun after it
+            del roles["possessive"]
+        return likeliest(roles)
 
 
 def _given_places(given: deque[int], tokens: Tokens, is_last: bool) -> list[tuple[int, int]]:

@@ -21,7 +21,7 @@ from unstated.evaluation.metrics import Tally, f1, macro_f1
 from unstated.evaluation.suite import analyses
 from unstated.runtime.config import Calibration
 from unstated.runtime.model import Encoding
-from unstated.runtime.probabilities import log_softmax
+from unstated.runtime.probabilities import softmax
 
 logger = logging.getLogger(__name__)
 
@@ -81,11 +81,14 @@ class _Fitting:
         self._model.config = replace(config, calibration=replace(config.calibration, **values))
 
 
-def _temperature(probabilities: Sequence[Sequence[float]], right: Sequence[int]) -> float:
-    """The temperature that makes the right columns likeliest."""
-    logits = np.log(np.clip(probabilities, 1e-4, None))
-    rows = np.arange(len(right))
-    return max(_TEMPERATURES, key=lambda t: log_softmax(logits / t)[rows, right].sum())
+def _temperature(logits: np.ndarray, is_right: Sequence[bool]) -> float:
+    """The one at which each row's best score best tells whether that choice is right."""
+
+    def log_likelihood(temperature: float) -> float:
+        best = softmax(logits / temperature).max(1)
+        return float(np.log(np.where(is_right, best, 1 - best).clip(1e-4)).sum())
+
+    return max(_TEMPERATURES, key=log_likelihood)
 
 
 def _platt(claims: Sequence[tuple[float, bool]]) -> tuple[float, float]:
@@ -188,10 +191,13 @@ def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:
         return tally.value(macro_f1)
 
     bias = max((0, 0.25, 0.5, 0.75), key=score) * rarity
-    right = [names.index(name) for name in gold]
+    is_right = [
+        names[answer] in (pair.relations[0].sense, *pair.relations[0].other_senses)
+        for pair, answer in zip(pairs, (logits + bias).argmax(1), strict=True)
+    ]
     fitting.set(
         sense_bias={name: round(float(value), 3) for name, value in zip(names, bias, strict=True)},
-        sense_temperature=_temperature(np.exp(log_softmax(logits + bias)).tolist(), right),
+        sense_temperature=_temperature(logits + bias, is_right),
     )
 
 

@@ -15,6 +15,7 @@ from unstated.runtime.config import damaged
 from unstated.runtime.hardware import Hardware, usable_cores
 
 _ERRORS_ONLY = 3
+_SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # on a CPU, than the two operators apart
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
 
@@ -30,7 +31,9 @@ class Graph:
             self._session = _on_gpu(content, options, hardware)
             return
         try:
-            self._session = onnxruntime.InferenceSession(content, options, [_CPU])
+            self._session = onnxruntime.InferenceSession(
+                content, options, [_CPU], disabled_optimizers=_SLOWER_FUSIONS
+            )
         except Exception as error:  # ONNX Runtime's errors share no narrower base
             raise damaged(path, error) from None
 

@@ -5,6 +5,8 @@ import pytest
 
 import unstated
 from unstated import ModelError
+from unstated.runtime.config import Config
+from unstated.runtime.encoders import PRETRAINED
 from unstated.runtime.locating import BUNDLED_MODELS
 
 
@@ -47,7 +49,7 @@ def test_a_newer_or_malformed_config_is_refused(folder, change, message):
 
 
 def test_a_missing_model_or_language_says_what_to_give(folder):
-    with pytest.raises(ModelError, match="give fast, a folder or a hub repository"):
+    with pytest.raises(ModelError, match="give accurate, fast, a folder or a hub repository"):
         unstated.load(str(folder / "typo"))
     with pytest.raises(ModelError, match="no zh part"):
         unstated.load(folder)("你好。")
@@ -57,3 +59,22 @@ def test_the_bundled_models_fit_their_budget_and_hold_no_pickle():
     files = [path for path in (BUNDLED_MODELS / "fast").rglob("*") if path.is_file()]
     assert sum(path.stat().st_size for path in files) <= 60_000_000
     assert {path.suffix for path in files} == {".json", ".md", ".onnx", ".safetensors"}
+
+
+@pytest.mark.parametrize("lang", ["zh", "en"])
+def test_the_accurate_model_ships_whole_and_without_its_encoder(lang):
+    folder = BUNDLED_MODELS / "accurate" / lang
+    config = Config.load(folder)
+    assert config.with_checksums(folder) == config
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 10_000_000
+    assert len(config.pretrained.revision) == 40  # a commit, and no branch
+
+
+def test_the_accurate_model_runs_where_its_encoders_are_at_hand():
+    hub = pytest.importorskip("huggingface_hub")
+    analyzer = unstated.load("accurate")
+    for pin in (config.pretrained for config in analyzer._model.configs.values()):
+        if not hub.try_to_load_from_cache(pin.name, PRETRAINED, revision=pin.revision):
+            pytest.skip(f"{pin.name} has not been fetched")
+    assert analyzer("小王去了超市。买了两瓶水。").zeros[0].antecedent.text == "小王"
+    assert analyzer("It rained, but we left.").relations[0].connective == "but"

@@ -47,4 +47,4 @@ def check_labels(config: Config, examples: Sequence[Example]) -> None:
             unknown["subsenses"] += full_subsense(relation) not in (None, *labels.subsenses)
             unknown["connectives"] += relation.connective not in (None, *labels.connectives)
     for kind, count in (+unknown).items():
-        logger.warning("%d %s are unknown to the base model, and are not learned", count, kind)
+        logger.warning("%d %s are unknown to the model, and are not learned", count, kind)

@@ -51,18 +51,18 @@ def in_context_scores(
 ) -> list[Score]:
     """The implicit relations that are found in their documents, beside the same as bare pairs."""
     rows = {note: (Tally(), Tally()) for note in ("", ", with no connective beside them")}
+    every, unmarked = rows.values()
     for example, document in zip(examples, documents, strict=True):
         text, chief = example.text, by_junction(example)
         found = {first_word(text, relation.arg2.start): relation for relation in document.relations}
         for index, gold in enumerate(example.relations):
-            if gold.type == "implicit" and (ours := found.get(place := junction(text, gold))):
-                (alone,) = as_pairs[f"{example.id}#{index}"].relations
-                for note, tallies in rows.items():
-                    if note and chief[place].type == "explicit":
-                        continue
-                    for tally, answer in zip(tallies, (ours.sense, alone.sense), strict=True):
-                        right = answer if answer in gold.other_senses else gold.sense or ""
-                        tally.add(example.id, example.genre, [(answer, 0)], [(right, 0)])
+            place = junction(text, gold)
+            if gold.type != "implicit" or place not in found:
+                continue
+            (alone,) = as_pairs[f"{example.id}#{index}"].relations
+            for met, bare in [every] if chief[place].type == "explicit" else [every, unmarked]:
+                _add_sense(met, example, gold, found[place].sense)
+                _add_sense(bare, example, gold, alone.sense)
     scores = (
         met.score(
             f"Implicit, met in documents{note}: sense macro-F1",
@@ -72,6 +72,11 @@ def in_context_scores(
         for note, (met, bare) in rows.items()
     )
     return [score for score in scores if score.size]
+
+
+def _add_sense(tally: Tally, example: Example, gold: GoldRelation, answer: str) -> None:
+    right = answer if answer in gold.other_senses else gold.sense or ""
+    tally.add(example.id, example.genre, [(answer, 0)], [(right, 0)])
 
 
 def by_type(text: str, relation: AnyRelation) -> tuple[str, Hashable]:

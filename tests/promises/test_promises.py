@@ -1,0 +1,44 @@
+"""What a release may rely on in every later one. Add to the stored files, and never edit them."""
+
+import json
+from pathlib import Path
+
+from promises.surface import surface
+
+from unstated import Document
+from unstated.corpora import catalogue
+
+HERE = Path(__file__).parent
+
+
+def lines(name):
+    return (HERE / name).read_text(encoding="utf-8").splitlines()
+
+
+def is_within(old, new):
+    if isinstance(old, dict):
+        return all(key in new and is_within(value, new[key]) for key, value in old.items())
+    if isinstance(old, list):
+        return len(old) == len(new) and all(map(is_within, old, new))
+    return old == new
+
+
+def test_every_promised_name_argument_flag_and_route_is_still_there(analyzer):
+    assert set(lines("surface.txt")) - set(surface(analyzer)) == set()
+
+
+def test_stored_results_open_whole():
+    stored = [json.loads(line) for line in lines("format-1/results.jsonl")]
+    story, chat, _ = documents = [Document.from_dict(result) for result in stored]
+    assert is_within(stored, [document.to_dict() for document in documents])
+    assert story.rewrite().text == "老李到家了。老李很累。"
+    assert chat.rewrite(all=True, threshold=0).turns == ["这本书好吗", "没看过这本书"]
+
+
+def test_stored_labels_open_whole():
+    story, pair = catalogue.read(str(HERE / "format-1/labelled.jsonl"), "train", HERE).examples
+    (zero,), (relation,) = story.zeros, pair.relations
+    assert (story.genre, story.gap_coverage, zero.offset, zero.needed) == ("story", "all", 6, True)
+    assert (zero.role, zero.pronoun, zero.antecedents) == ("subject", "他", ((0, 2),))
+    assert (pair.text, relation.sense) == ("It rained.\nWe stayed in.", "Contingency")
+    assert (relation.subsense, relation.connective) == ("Cause.Result", "so")

@@ -131,7 +131,7 @@ def _shows_gender(text: str, zero: Zero, pronoun: str) -> bool:
     nearby = text[max(zero.offset - _GENDER_REACH, 0) : zero.offset + _GENDER_REACH]
     head = zero.antecedent.text.rpartition("的")[2] if zero.antecedent else ""
     cues = _GENDERED[pronoun]
-    return bool(cues.search("".join(map(simplified, head)))) or pronoun in cues.findall(nearby)
+    return bool(cues.search(simplified(head))) or pronoun in cues.findall(nearby)
 
 
 def _insertion(text: str, zero: Zero, filler: str, kind: str) -> Edit:

@@ -20,6 +20,13 @@ def test_a_result_is_a_labelled_record(analyzer, tmp_path):
     assert (zero.offset, zero.pronoun, zero.antecedents) == (8, result.zeros[0].pronoun, ((0, 2),))
 
 
+def test_traditional_labels_are_read_as_the_models_own(tmp_path):
+    cause = {"arg1": [0, 4], "arg2": [4, 8], "sense": "Contingency", "connective": "因為"}
+    zeros = [{"offset": 0, "pronoun": "我們"}]
+    (example,) = read(tmp_path, {"text": "不開了，沒電了。", "zeros": zeros, "relations": [cause]})
+    assert (example.zeros[0].pronoun, example.relations[0].connective) == ("我们", "因为")
+
+
 def test_a_mostly_english_result_with_a_zero_is_read(tmp_path):
     (example,) = read(
         tmp_path, {"lang": "en", "text": "He came home. 走了。", "zeros": [{"offset": 14}]}

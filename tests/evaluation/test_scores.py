@@ -59,6 +59,13 @@ def test_relations_match_at_their_junction():
     assert relations.document_tally([example], [found], relations.by_type).value(f1) == 50
 
 
+def test_a_connective_is_right_in_either_script():
+    gold = GoldRelation(Span(0, 3), Span(4, 7), "implicit", "Contingency", connective="因为")
+    pairs = [Example("a", "zh", "news", "不開了\n沒電了", relations=(gold,))] * 4
+    ours = [relation((0, 3), (4, 7), word) for word in ("因為", "因为", "所以", None)]
+    assert relations.pair_scores(pairs, ours)[-1].value == 50
+
+
 def test_calibration_error_weighs_each_bin_by_its_size():
     gold = tuple(map(GoldZero, (1, 2, 3, 5)))
     example = Example("a", "zh", "story", "一二三四五六七", zeros=gold, gap_coverage="all")

@@ -191,7 +191,7 @@ def _zero(zero: _Zero, text: str) -> GoldZero:
         raise InputError(
             f'the zero at {zero.offset} must have antecedents exactly when it refers to "text"'
         )
-    pronoun = zero.pronoun and "".join(map(simplified, zero.pronoun))
+    pronoun = zero.pronoun and simplified(zero.pronoun)
     return GoldZero(zero.offset, zero.role, zero.needed, pronoun, refers_to, antecedents, parts)
 
 
@@ -204,13 +204,14 @@ def _relation(relation: _Relation, example: Example) -> GoldRelation:
         raise InputError("arg1 must come first in the text; swap the arguments and the direction")
     if relation.type != "none" and not relation.sense:
         raise InputError(f"an {relation.type} relation needs a sense; {_REMEDY}")
+    connective = relation.connective and simplified(relation.connective)
     return GoldRelation(
         arg1,
         arg2,
         relation.type,
         relation.sense if relation.type != "none" else None,
         relation.subsense if relation.type != "none" else None,
-        relation.connective if relation.type == "implicit" else None,
+        connective if relation.type == "implicit" else None,
         _within(example.text, relation.connective_spans),
     )
 

@@ -8,6 +8,7 @@ from unstated.corpora.examples import Example, GoldRelation
 from unstated.corpora.pairs import by_junction, first_word, junction
 from unstated.document import Document, Relation, Span
 from unstated.evaluation.metrics import Score, Statistic, Tally, accuracy, f1, macro_f1
+from unstated.text.script import simplified
 
 AnyRelation = GoldRelation | Relation
 Item = Callable[[str, AnyRelation], tuple[str, Hashable] | None]  # a class and a key, if it counts
@@ -27,7 +28,7 @@ def pair_scores(pairs: Sequence[Example], predicted: Sequence[Relation]) -> list
             if by_class:
                 result.add(document, pair.genre, [(answer or "", 0)], [(gold, 0)])
             else:
-                result.add_item(document, pair.genre, "", gold == answer)
+                result.add_item(document, pair.genre, "", gold == simplified(answer or ""))
         return result
 
     rows: list[tuple[str, str, Statistic]] = [

@@ -24,7 +24,7 @@ class Guess:
     @classmethod
     def of(cls, zero: Zero) -> "Guess":
         best = Span(zero.candidates[0].start, zero.candidates[0].end) if zero.candidates else None
-        pronoun = zero.pronoun and "".join(map(simplified, zero.pronoun))
+        pronoun = zero.pronoun and simplified(zero.pronoun)
         return cls(zero.offset, zero.needed, zero.role, pronoun, zero.refers_to, best)
 
 

@@ -17,9 +17,13 @@ def _converter(direction: str) -> OpenCC:
     return OpenCC(direction)
 
 
-@lru_cache(maxsize=1 << 15)
-def simplified(character: str) -> str:
+def simplified(text: str) -> str:
     """One character at a time, so that offsets never move."""
+    return "".join(map(_simplified, text))
+
+
+@lru_cache(maxsize=1 << 15)
+def _simplified(character: str) -> str:
     return str(_converter("t2s").convert(character)) if _HAN.match(character) else character
 
 

@@ -87,7 +87,7 @@ def fold(piece: str, lang: str) -> str:
     piece = "..." if piece.startswith("..") else piece.replace("’", "'")
     piece = piece[0] if piece.startswith("—") else piece
     piece = _PUNCTUATION[lang].get(piece, piece)
-    return "".join(map(simplified, piece.lower())) if lang == "zh" else piece
+    return simplified(piece.lower()) if lang == "zh" else piece
 
 
 class SentenceTokenizer:

@@ -20,4 +20,4 @@ _PRO_FORMS = frozenset((*PRONOUNS, "您", "咱们", "其", "自己", "这", "那
 
 def is_pro_form(mention: str) -> bool:
     """Whether a mention would tell a reader no more than the gap does."""
-    return len(mention) <= 2 and "".join(map(simplified, mention)) in _PRO_FORMS
+    return len(mention) <= 2 and simplified(mention) in _PRO_FORMS

@@ -1,6 +1,6 @@
 """Characters a second on real documents, beside spaCy's small pipelines and the bare encoder.
 
-python benchmarks/throughput.py [MODEL]
+python benchmarks/throughput.py [MODEL [ROUNDS]]
 
 It needs the `gcdt` and `gum` corpora, `zh_core_web_sm` and `en_core_web_sm`, and an idle machine.
 """
@@ -37,7 +37,7 @@ def bare_encoder(analyzer: unstated.Analyzer, lang: str, texts: list[str]) -> Ru
     return lambda _: map(model.encode, windows)
 
 
-def measure(model: str, lang: str) -> dict[str, float]:
+def measure(lang: str, model: str = "fast", rounds: int = ROUNDS) -> dict[str, float]:
     corpus, count = DOCUMENTS[lang]
     examples = catalogue.read(corpus, "train", catalogue.default_data_folder()).examples
     texts = [example.text for example in examples[:: len(examples) // count][:count]]
@@ -54,7 +54,7 @@ def measure(model: str, lang: str) -> dict[str, float]:
     for warm in nlp, single, shared:
         warm(texts[0][:500])
     seconds: dict[str, list[float]] = {name: [] for name in runs}
-    for _ in range(ROUNDS):
+    for _ in range(rounds):
         for name, run in runs.items():
             started = time.perf_counter()
             deque(run(texts), maxlen=0)
@@ -66,5 +66,5 @@ def measure(model: str, lang: str) -> dict[str, float]:
 
 if __name__ == "__main__":
     for language in DOCUMENTS:
-        for title, rate in measure(sys.argv[1] if sys.argv[1:] else "fast", language).items():
+        for title, rate in measure(language, *sys.argv[1:2], *map(int, sys.argv[2:])).items():
             print(f"  {title:28}{rate:8,.0f}", flush=True)

@@ -112,6 +112,7 @@ def test_a_resumed_run_ends_with_the_same_weights(recipe, start, tmp_path, monke
 def test_settings_change_a_recipe_and_slips_are_named():
     recipes = load_recipes("fast", ["seed=7", "zh.losses.gap=2"])
     assert [(r.seed, r.losses.gap) for r in recipes.values()] == [(7, 2), (7, 1)]
+    assert not any(recipe.teacher for recipe in load_recipes("fast", ["teacher="]).values())
     with pytest.raises(InputError, match="sede"):
         load_recipes("fast", ["sede=7"])
     with pytest.raises(InputError, match="adapters need a whole encoder"):

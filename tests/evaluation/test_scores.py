@@ -66,6 +66,13 @@ def test_a_connective_is_right_in_either_script():
     assert relations.pair_scores(pairs, ours)[-1].value == 50
 
 
+def test_a_traditional_label_matches_itself():
+    gold = GoldRelation(Span(0, 3), Span(4, 7), "implicit", "因果關係", connective="因為")
+    pair = Example("a", "zh", "news", "不開了\n沒電了", relations=(gold,))
+    ours = relation((0, 3), (4, 7), "因為", sense="因果關係")
+    assert [score.value for score in relations.pair_scores([pair], [ours])] == [100, 100, 100]
+
+
 def test_calibration_error_weighs_each_bin_by_its_size():
     gold = tuple(map(GoldZero, (1, 2, 3, 5)))
     example = Example("a", "zh", "story", "一二三四五六七", zeros=gold, gap_coverage="all")

@@ -28,7 +28,8 @@ def pair_scores(pairs: Sequence[Example], predicted: Sequence[Relation]) -> list
             if by_class:
                 result.add(document, pair.genre, [(answer or "", 0)], [(gold, 0)])
             else:
-                result.add_item(document, pair.genre, "", gold == simplified(answer or ""))
+                is_right = simplified(gold) == simplified(answer or "")
+                result.add_item(document, pair.genre, "", is_right)
         return result
 
     rows: list[tuple[str, str, Statistic]] = [

@@ -3,7 +3,7 @@
 python benchmarks/genres.py zh-mixed|zh-apart|en-apart FOLDER
 
 It trains two short `accurate` runs, each without one half of the genres. Every dev text is then
-read by a model that knows its genre and by one that does not, and both have had as much data.
+read by a model that knows its genre and by one that does not, with about as much data.
 """
 
 import sys
@@ -51,7 +51,7 @@ def trained_without(genres: Sequence[str], lang: str, folder: Path) -> unstated.
 
 def by_genre(analyzers: dict[str, unstated.Analyzer]) -> System:
     def answer(task: Task) -> list[Document]:
-        return [next(analyzers[e.genre].pipe([record(e, task.gives_gaps)])) for e in task.examples]
+        return [analyzers[e.genre](record(e, task.gives_gaps)) for e in task.examples]
 
     return lambda task: None if task.name == "relations" else answer(task)
 

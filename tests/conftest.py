@@ -14,6 +14,7 @@ from unstated.cli import main
 
 # Tiny networks gain nothing from threads, and on a busy machine their waiting costs minutes.
 os.environ.setdefault("OMP_NUM_THREADS", "1")
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")  # some tests import ONNX Runtime themselves
 
 settings.register_profile(
     "quick", derandomize=True, database=None, deadline=None, suppress_health_check=list(HealthCheck)

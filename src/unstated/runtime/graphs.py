@@ -1,11 +1,13 @@
 """ONNX graphs in sessions of ONNX Runtime."""
 
+import ctypes
 import os
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import onnxruntime
 from numpy.typing import NDArray
@@ -18,6 +20,21 @@ _ERRORS_ONLY = 3
 _SLOWER_FUSIONS = ["SkipLayerNormFusion"]  # on a CPU, than the two operators apart
 _CPU, _CUDA = "CPUExecutionProvider", "CUDAExecutionProvider"
 
+if os.environ.get("ORT_DISABLE_TELEMETRY") == "1":
+    onnxruntime.disable_telemetry_events()  # some Windows builds ignore the variable
+
+_graphs: WeakSet["Graph"] = WeakSet()
+
+
+def _leak_inherited_graphs() -> None:
+    """A forked child lacks a session's threads, so freeing the session at exit would hang it."""
+    for graph in _graphs:
+        ctypes.pythonapi.Py_IncRef(ctypes.py_object(graph))
+
+
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_leak_inherited_graphs)
+
 
 class DeviceError(UnstatedError):
     code = "no_device"
@@ -26,6 +43,7 @@ class DeviceError(UnstatedError):
 class Graph:
     def __init__(self, path: Path, content: bytes, hardware: Hardware) -> None:
         """Loaded from its bytes, a graph can refer to no other file."""
+        _graphs.add(self)
         options = _options(hardware)
         if hardware.gpu is not None:
             self._session = _on_gpu(content, options, hardware)

@@ -3,8 +3,10 @@
 import json
 from pathlib import Path
 
+import pytest
 from promises.surface import surface
 
+import unstated
 from unstated import Document
 from unstated.corpora import catalogue
 
@@ -42,3 +44,19 @@ def test_stored_labels_open_whole():
     assert (zero.role, zero.pronoun, zero.antecedents) == ("subject", "他", ((0, 2),))
     assert (pair.text, relation.sense) == ("It rained.\nWe stayed in.", "Contingency")
     assert (relation.subsense, relation.connective) == ("Cause.Result", "so")
+
+
+def nearly(value):
+    """Another processor rounds int8 products a little differently."""
+    if isinstance(value, dict):
+        ranked = ("candidates", "pronouns")  # their tails are near ties
+        return {key: nearly(item) for key, item in value.items() if key not in ranked}
+    if isinstance(value, list):
+        return [*map(nearly, value)]
+    return pytest.approx(value, abs=0.03) if isinstance(value, float) else value
+
+
+def test_a_stored_model_gives_what_it_gave():
+    analyzer = unstated.load(HERE / "format-1/model", threads=1)
+    for stored in map(json.loads, lines("format-1/model-results.jsonl")):
+        assert is_within(nearly(stored["result"]), analyzer(stored["record"]).to_dict())

@@ -1,6 +1,8 @@
 """Opening corpus files, with errors that say what to do."""
 
+import json
 from pathlib import Path
+from typing import Any
 
 from unstated.errors import CorpusError
 
@@ -18,6 +20,22 @@ def read_text(path: Path) -> str:
         raise malformed(path, line, "not UTF-8") from None
     except OSError as error:
         raise CorpusError(f"{error.strerror}; {_REMEDY}", source=str(path)) from None
+
+
+def read_json(path: Path) -> Any:
+    return _parsed(read_text(path), path, 1)
+
+
+def read_json_lines(path: Path) -> list[Any]:
+    lines = enumerate(read_text(path).split("\n"), 1)
+    return [_parsed(line, path, number) for number, line in lines if line.strip()]
+
+
+def _parsed(text: str, path: Path, first_line: int) -> Any:
+    try:
+        return json.loads(text)
+    except json.JSONDecodeError as error:
+        raise malformed(path, first_line + error.lineno - 1, f"not JSON ({error.msg})") from None
 
 
 def find(folder: Path, pattern: str) -> list[Path]:

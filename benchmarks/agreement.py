@@ -13,10 +13,10 @@ from functools import partial
 from pathlib import Path
 from typing import cast
 
+from unstated.analysis import Span
 from unstated.corpora import catalogue
 from unstated.corpora.examples import Example, GoldZero, Split
 from unstated.corpora.labelled import checksum
-from unstated.document import Span
 
 Pairs = list[tuple[GoldZero, GoldZero]]
 

@@ -13,7 +13,7 @@ from pathlib import Path
 import unstated
 from unstated.corpora import catalogue
 from unstated.document import Document
-from unstated.evaluation.reporting import markdown
+from unstated.evaluation.reports import markdown
 from unstated.evaluation.suite import System, compared, evaluate
 from unstated.evaluation.tasks import Task, record
 from unstated.training.recipe import Source, load_recipes
@@ -67,6 +67,10 @@ if __name__ == "__main__":
         for order in (models, models[::-1])
     )
     for source in SOURCES[language]:
-        where = source.corpus, "dev", catalogue.default_data_folder()
+        where = (
+            source.corpus,
+            "dev",
+            catalogue.read(source.corpus, "dev", catalogue.default_data_folder()),
+        )
         report = compared(evaluate(unseen, *where), evaluate(seen, *where), "genre seen")
         print(markdown(report, details=False))

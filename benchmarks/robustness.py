@@ -7,13 +7,14 @@ import sys
 from dataclasses import replace
 
 import unstated
+from unstated.analyzer import Analyzer
 from unstated.corpora import catalogue
 from unstated.corpora.examples import Example
 from unstated.evaluation.calibration import remembering
 from unstated.evaluation.metrics import accuracy
 from unstated.evaluation.rewrites import insertion_tallies
 from unstated.evaluation.suite import analyses, scored
-from unstated.runtime.locating import locate
+from unstated.runtime.locations import locate
 from unstated.text.script import to_traditional
 
 
@@ -36,7 +37,7 @@ def thresholds(analyzer: unstated.Analyzer, corpus: str, examples: list[Example]
 
 
 if __name__ == "__main__":
-    model = remembering(locate(sys.argv[1]), "zh", None)
+    model = Analyzer(remembering(locate(sys.argv[1]), "zh", None))
     split, data = sys.argv[2], catalogue.default_data_folder()
     for name in "guofeng", "rewrite", "ted-cdb":
         scripts(model, name, catalogue.read(name, split, data).examples)

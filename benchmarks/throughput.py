@@ -16,8 +16,9 @@ import spacy
 
 import unstated
 from unstated.corpora import catalogue
-from unstated.runtime.hardware import usable_cores
-from unstated.text.segmenting import segment
+from unstated.runtime.hardware import Hardware, usable_cores
+from unstated.runtime.model import Model
+from unstated.text.segmentation import segment
 from unstated.text.tokens import joined
 
 ROUNDS = 3  # they take turns, so that a slow spell of the machine falls on each
@@ -28,7 +29,7 @@ Run = Callable[[list[str]], Iterable[object]]
 
 def bare_encoder(analyzer: unstated.Analyzer, lang: str, texts: list[str]) -> Run:
     """Each token once, in full windows, with the tokenising done beforehand."""
-    model = analyzer._model[lang]
+    model = Model(analyzer.folder, Hardware(threads=1))[lang]
     size, windows = model.config.architecture.window, []
     for text in texts:
         sentences = list(enumerate(segment(text, [], lang)[1]))

@@ -1,6 +1,16 @@
 """Results made by hand, for tests that must not depend on what a model says."""
 
-from unstated.document import Document, Mention, Relation, Sentence, Span, Zero
+from types import SimpleNamespace
+
+from unstated.analysis import Mention, Relation, Sentence, Span, Zero
+from unstated.document import Document
+from unstated.runtime.config import Architecture
+from unstated.text.segmentation import segment
+from unstated.text.tokens import SentenceTokenizer, SpecialIds
+from unstated.text.windows import Frame, windows
+
+SPECIAL = SpecialIds(start=1, separator=2, memory=3)
+SHAPE = Architecture(encoder="none", transformer={}, width=8, slices=0, has_zeros=True)
 
 
 def document(text, zeros=(), relations=(), **fields):
@@ -48,3 +58,25 @@ def undo(rewrite):
         assert text[start : start + len(edit.new)] == edit.new
         text = text[:start] + edit.old + text[start + len(edit.new) :]
     return text
+
+
+class _Characters:
+    """A vocabulary in which a character's id is its code point."""
+
+    def encode(self, piece, add_special_tokens):
+        return SimpleNamespace(ids=[*map(ord, piece.strip())])
+
+
+def tokenised(text, lang="zh", turns=()):
+    sentences = segment(text, [Span(turn.start, turn.end) for turn in turns], lang)[1]
+    tokenizer = SentenceTokenizer(_Characters(), SPECIAL, lang)
+    return list(tokenizer.sentences(text, list(enumerate(sentences)), turns))
+
+
+def frame_of(text):
+    (window,) = windows(tokenised(text), 256, 0)
+    return Frame([window.tokens(SPECIAL)])
+
+
+def words_of(text, tokens):
+    return text[tokens["start"][0] : tokens["end"][-1]]

@@ -16,9 +16,9 @@ from hypothesis import strategies as st
 
 import unstated
 from unstated import Document, Failure, InputError
-from unstated.zeros import finder
-from unstated.zeros.labels import ROLES
-from unstated.zeros.ranking import rank
+from unstated.references import finder
+from unstated.references.labels import ROLES
+from unstated.references.ranking import rank
 
 STORY = "小王去了超市。买了两瓶水。"
 TEXTS = [

@@ -9,8 +9,8 @@ import psutil
 import pytest
 
 import unstated
-from unstated import analyzer
-from unstated.concurrency import Abandonment, abandonable, in_threads
+from unstated import workers
+from unstated.support.threads import Abandonment, abandonable, in_threads
 
 TEXTS = ["It rained all day. We left early. " * 30, "小王来了。坐下了。", "", "The end."]
 
@@ -48,7 +48,7 @@ def test_workers_end_with_a_killed_parent():
 
 def test_a_folder_is_rewritten_by_one_pool(command, tmp_path, monkeypatch):
     pools = []
-    monkeypatch.setattr(analyzer, "in_processes", lambda *a: pools.append(a) or in_threads(*a))
+    monkeypatch.setattr(workers, "in_processes", lambda *a: pools.append(a) or in_threads(*a))
     for name in "a.txt", "b.md", "c.txt":
         (tmp_path / "in").mkdir(exist_ok=True)
         (tmp_path / "in" / name).write_bytes(b"\x00\xff\x00" if name == "b.md" else name.encode())

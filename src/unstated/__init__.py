@@ -6,7 +6,8 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from unstated.document import Document, Failure, Mention, Relation, Zero
+from unstated.analysis import Failure, Mention, Relation, Zero
+from unstated.document import Document
 from unstated.errors import InputError, ModelError, UnstatedError
 
 if TYPE_CHECKING:
@@ -70,7 +71,7 @@ def read(
 
     They are for an `Analyzer`, which also reports the bad ones: `analyzer.pipe(read("a.csv"))`.
     """
-    from unstated.formats.reading import Reader
+    from unstated.formats.reader import Reader
 
     reader = Reader(format, encoding, column)
     return (record for name in reader.files(os.fspath(path)) for record in reader.records(name))

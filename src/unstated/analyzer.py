@@ -1,23 +1,22 @@
 """The library's entry point: a loaded model that analyses texts, dialogues and pairs."""
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import AbstractContextManager
-from copy import copy
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import partial
+from hashlib import sha256
+from pathlib import Path
 from typing import Any, Literal, overload
 
-from unstated.concurrency import Checkpoint, Item, Result, Submit, in_order, in_threads
-from unstated.document import Document, Failure
+from unstated.analysis import Failure
+from unstated.document import Document
 from unstated.errors import InputError
-from unstated.formats.records import Record, parse_lang, parse_record
-from unstated.integrations import hub
-from unstated.pipeline import Options, analyze_record
-from unstated.processes import in_processes
+from unstated.formats.records import Record, parse_lang
+from unstated.pipeline import Options, Progress, analyze_input, unwatched
+from unstated.runtime import hub
 from unstated.runtime.hardware import Hardware
-from unstated.runtime.locating import locate
+from unstated.runtime.locations import locate
 from unstated.runtime.model import Model
+from unstated.workers import Workers
 
 Input = str | Mapping[str, Any] | Record
 
@@ -31,7 +30,7 @@ class Analyzer:
 
     def __init__(
         self,
-        model: str | os.PathLike[str] = "fast",
+        model: str | os.PathLike[str] | Model = "fast",
         *,
         threads: int | None = None,
         threshold: float | None = None,
@@ -41,7 +40,28 @@ class Analyzer:
         self._threshold = _checked(threshold)
         self._explain = explain
         hardware = Hardware(threads, device)  # a slip here should not wait for a download
-        self._model = Model(locate(model), hardware)
+        self._model = model if isinstance(model, Model) else Model(locate(model), hardware)
+
+    @property
+    def folder(self) -> Path:
+        """Where the model's files are."""
+        return self._model.folder
+
+    @property
+    def languages(self) -> tuple[str, ...]:
+        """The languages that the model reads."""
+        return tuple(self._model.configs)
+
+    @property
+    def fingerprint(self) -> str:
+        """A digest of the model and of these settings. Equal ones give equal results."""
+        settings = (self._model.digest, self._threshold, self._explain)
+        return sha256(repr(settings).encode()).hexdigest()
+
+    def prepare(self) -> None:
+        """Load every language now. Otherwise each is loaded when a text first needs it."""
+        for lang in self.languages:
+            self._model[lang]
 
     def __call__(
         self,
@@ -50,13 +70,22 @@ class Analyzer:
         *,
         gaps: Sequence[int] | None = None,
         threshold: float | None = None,
+        explain: bool | None = None,
+        on_progress: Progress = unwatched,
     ) -> Document:
-        """Analyse a text or a record. With `gaps`, the zeros are exactly those offsets."""
+        """Analyse a text or a record. With `gaps`, the zeros are exactly those offsets.
+
+        `on_progress` is called with each share of the text that has been read. It may raise an
+        error to stop the work.
+        """
         if gaps is not None and isinstance(text, Record):
             raise InputError('a file\'s record takes no gaps; write "gaps" in the file')
         if gaps is not None:
             text = {**(text if isinstance(text, Mapping) else {"text": text}), "gaps": list(gaps)}
-        return self._analyze(text, self._options(lang, threshold))
+        options = replace(self._options(lang, threshold), on_progress=on_progress)
+        if explain is not None:
+            options = replace(options, explain=explain)
+        return analyze_input(self._model, text, options)
 
     def dialogue(
         self,
@@ -118,69 +147,36 @@ class Analyzer:
             raise InputError(f'on_error must be "raise" or "yield", not {on_error!r}')
         if batch_size < 1:
             raise InputError(f"batch_size must be at least 1, not {batch_size}")
-        options = self._options(lang, threshold)
-        jobs = self._model.hardware.jobs(jobs)
-        work = partial(_piped, self._for_one_of(jobs), options, on_error)
+        workers = self.workers(lang, threshold=threshold, jobs=jobs)
 
         def results() -> Iterator[Document | Failure]:
-            with self._pool(work, jobs) as submit:
-                yield from in_order(submit, enumerate(inputs, 1), ahead=batch_size * jobs)
+            with workers:
+                yield from workers.pipe(inputs, batch_size=batch_size, on_error=on_error)
 
         return results()
+
+    def workers(
+        self,
+        lang: str | None = None,
+        *,
+        threshold: float | None = None,
+        jobs: int = 1,
+        on_progress: Progress = unwatched,
+    ) -> Workers:
+        """Threads or processes that stay up for several calls of their `pipe`. Use it in `with`.
+
+        `on_progress` is called with each share of a record that has been read.
+        """
+        options = replace(self._options(lang, threshold), on_progress=on_progress)
+        return Workers(self._model, options, jobs)
 
     def push_to_hub(self, repository: str, *, private: bool = True) -> str:
         """Save the model to a hub repository, and give the name that loads this very version."""
         return hub.upload(self._model.folder, repository, private=private)
 
-    def _pool(
-        self, work: Callable[[Item, Checkpoint], Result], jobs: int
-    ) -> AbstractContextManager[Submit[Item, Result]]:
-        if jobs > 1:
-            return in_processes(work, jobs)
-        return in_threads(work, self._model.hardware.callers)
-
-    def _for_one_of(self, jobs: int) -> "Analyzer":
-        """With its share of the threads."""
-        if jobs == 1:
-            return self
-        share = copy(self)
-        share._model = Model(self._model.folder, self._model.hardware.shared_by(jobs))
-        return share
-
     def _options(self, lang: str | None, threshold: float | None) -> Options:
         threshold = self._threshold if threshold is None else _checked(threshold)
         return Options(lang=parse_lang(lang), threshold=threshold, explain=self._explain)
-
-    def _analyze(self, given: object, options: Options) -> Document:
-        record = parse_record(given)
-        try:
-            return analyze_record(self._model, record, options)
-        except InputError as error:
-            error.source, error.line = record.source, record.line
-            raise
-
-    def _result(self, record: Record, options: Options) -> Document | Failure:
-        try:
-            return self._analyze(record, options)
-        except InputError as error:
-            return Failure.of(error, record)
-
-
-def _piped(
-    analyzer: Analyzer,
-    options: Options,
-    on_error: str,
-    numbered: tuple[int, Input],
-    checkpoint: Checkpoint,
-) -> Document | Failure:
-    position, given = numbered
-    try:
-        return analyzer._analyze(given, replace(options, on_progress=lambda _: checkpoint()))
-    except InputError as error:
-        error.line = error.line if error.source else position
-        if on_error == "raise":
-            raise
-        return Failure.of(error, given)
 
 
 def _checked(threshold: float | None) -> float | None:

@@ -3,18 +3,21 @@
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
-from unstated.document import Document, Relation, Sentence, Zero
+from unstated.analysis import Relation, Sentence, Zero
+from unstated.document import Document
 from unstated.errors import InputError, ModelError
-from unstated.formats.records import Record
+from unstated.formats.records import Record, parse_record
+from unstated.references.finder import ZeroFinder
 from unstated.relations.finder import LONGEST_ARGUMENT, RelationFinder
 from unstated.runtime.model import LanguageModel, Model
 from unstated.text.language import OTHER
-from unstated.text.segmenting import segment
+from unstated.text.segmentation import segment
 from unstated.text.windows import windows
-from unstated.zeros.finder import ZeroFinder
+
+Progress = Callable[[float], None]  # is told of each share of a record, once it is read
 
 
-def _unwatched(share: float) -> None:
+def unwatched(share: float) -> None:
     """Not a lambda, since options are sent to other processes."""
 
 
@@ -23,15 +26,25 @@ class Options:
     lang: str | None = None  # a record's own comes first
     threshold: float | None = None
     explain: bool = False
-    on_progress: Callable[[float], None] = _unwatched  # of the record, just read
+    on_progress: Progress = unwatched
 
 
-def analyze_record(model: Model, record: Record, options: Options) -> Document:
+def analyze_input(model: Model, given: object, options: Options) -> Document:
+    """Analyse a text or a record. An error names the record's file and line."""
+    record = parse_record(given)
+    try:
+        return _analyze(model, record, options)
+    except InputError as error:
+        error.source, error.line = record.source, record.line
+        raise
+
+
+def _analyze(model: Model, record: Record, options: Options) -> Document:
     if record.error:
         raise record.error
     if prose := record.prose:
         plain = replace(record, text=prose.text, turns=prose.turns or None, prose=None)
-        return prose.restore(analyze_record(model, plain, options))
+        return prose.restore(_analyze(model, plain, options))
     lang, sentences = segment(record.text, record.parts, record.lang or options.lang)
     if record.pair:
         _check_pair(record)

@@ -4,9 +4,9 @@ import json
 import pytest
 from builders import document, mention, relation, zero
 
-from unstated.formats import terminal
-from unstated.formats.json_values import dumps
 from unstated.formats.results import json_parts
+from unstated.rendering import terminal
+from unstated.support.json_values import dumps
 
 STORY = "小王去了超市。买了两瓶水。"
 FILLED = "小王去了超市。小王买了两瓶水。"

@@ -1,6 +1,6 @@
 import pytest
 
-from unstated import extras
+from unstated.support import extras
 
 
 @pytest.mark.parametrize(

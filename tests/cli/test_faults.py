@@ -11,7 +11,7 @@ from subprocess import PIPE
 
 import pytest
 
-from unstated.analyzer import Analyzer
+from unstated import pipeline
 
 pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs signals and resource limits")
 
@@ -46,9 +46,9 @@ def test_an_interrupted_batch_resumes_with_nothing_lost_or_doubled(
 
     whole = b"".join(map(line, range(9)))
     expected = command("analyze", "--threads", 1, stdin=whole).out
-    analysed, analyze = [], Analyzer._analyze
+    analysed, analyze = [], pipeline.analyze_input
     monkeypatch.setattr(
-        Analyzer, "_analyze", lambda s, r, o: analysed.append(r.id) or analyze(s, r, o)
+        pipeline, "analyze_input", lambda s, r, o: analysed.append(r.id) or analyze(s, r, o)
     )
     assert command("analyze", "--threads", 1, "-o", output, "--resume", stdin=whole).status == 0
     assert analysed == [5, 6, 7, 8]

@@ -9,8 +9,8 @@ import pytest
 from unstated.corpora import catalogue
 from unstated.corpora.duplicates import near_duplicates
 from unstated.corpora.examples import SPLITS, Example
-from unstated.corpora.pdtb3 import SENSES
-from unstated.zeros.labels import PRONOUNS_OF, ROLES
+from unstated.corpora.readers.pdtb3 import SENSES
+from unstated.references.labels import PRONOUNS_OF, ROLES
 
 NAMES = [name for name, corpus in catalogue.CORPORA.items() if corpus.is_bundled]
 

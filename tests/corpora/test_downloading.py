@@ -5,11 +5,11 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 
-from unstated.corpora import downloading
+from unstated.corpora import downloads
 from unstated.corpora.catalogue import CORPORA
 
 FILES = {"a.txt": b"one", "火 灾/b.xml": b"two"}
-PIN = downloading.Pin(
+PIN = downloads.Pin(
     "github.com/owner/name", "c0ffee", {p: hashlib.sha256(c).hexdigest() for p, c in FILES.items()}
 )
 
@@ -26,7 +26,7 @@ def checkout(tmp_path):
 @pytest.fixture
 def fetch(tmp_path, checkout, command, monkeypatch):
     monkeypatch.setenv("no_proxy", "127.0.0.1")
-    monkeypatch.setattr(downloading, "pins", lambda: {"cec": PIN})
+    monkeypatch.setattr(downloads, "pins", lambda: {"cec": PIN})
     monkeypatch.setattr(SimpleHTTPRequestHandler, "log_message", lambda *_: None)
     handler = partial(SimpleHTTPRequestHandler, directory=tmp_path / "served")
     with ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
@@ -59,7 +59,7 @@ def test_a_failed_download_leaves_nothing(fetch, checkout, tmp_path, content, me
 
 def test_a_corpus_is_taken_from_a_local_folder(fetch, checkout, tmp_path):
     assert fetch("--from", checkout.rename(tmp_path / "local")).status == 0
-    assert downloading.is_intact(PIN, tmp_path / "data" / "cec")
+    assert downloads.is_intact(PIN, tmp_path / "data" / "cec")
 
 
 def test_the_list_has_every_corpus_with_its_terms(command, tmp_path):
@@ -72,6 +72,6 @@ def test_the_list_has_every_corpus_with_its_terms(command, tmp_path):
 def test_the_pins_match_the_corpora(corpora):
     assert [
         name
-        for name, pin in downloading.pins().items()
-        if not downloading.is_intact(pin, corpora / name)
+        for name, pin in downloads.pins().items()
+        if not downloads.is_intact(pin, corpora / name)
     ] == []

@@ -1,9 +1,10 @@
 import pytest
 
-from unstated.corpora import catalogue, guofeng, pdtb3
+from unstated.analysis import Span
+from unstated.corpora import catalogue
 from unstated.corpora.examples import SPLITS, Example, GoldRelation, Reading
 from unstated.corpora.pairs import by_junction, stripped_pairs
-from unstated.document import Span
+from unstated.corpora.readers import guofeng, pdtb3
 from unstated.errors import CorpusError
 
 

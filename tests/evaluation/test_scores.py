@@ -3,8 +3,8 @@ import pytest
 from builders import document, mention, relation, zero
 from sklearn.metrics import accuracy_score, f1_score
 
+from unstated.analysis import Span, Turn
 from unstated.corpora.examples import Example, GoldRelation, GoldZero
-from unstated.document import Span, Turn
 from unstated.evaluation import confidence, relations, rewrites, zeros
 from unstated.evaluation.metrics import Tally, accuracy, f1, macro_f1
 from unstated.evaluation.zeros import Guess

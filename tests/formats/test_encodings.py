@@ -3,7 +3,7 @@ import gzip
 import pytest
 
 import unstated
-from unstated import limits
+from unstated.support import limits
 
 SIMPLE = "小王去了超市。\r\n买了两瓶水。\r好。\n"
 TRADITIONAL = "小王去了超市。\n買了兩瓶水，然後回家了。"

@@ -7,9 +7,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unstated import Document, InputError
-from unstated.document import Sentence
+from unstated.analysis import Sentence
 from unstated.formats.outcomes import Outcome
-from unstated.formats.reading import FORMATS
+from unstated.formats.reader import FORMATS
 from unstated.formats.sources import Source
 from unstated.text.sentences import split_sentences
 

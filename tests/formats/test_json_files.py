@@ -3,7 +3,7 @@ import json
 import pytest
 
 import unstated
-from unstated.formats import json_values
+from unstated.support import json_values
 
 
 def read(tmp_path, name, text):

@@ -7,7 +7,7 @@ import sys
 
 from stand_in_hub import COMMIT
 
-from unstated.runtime.locating import BUNDLED_MODELS
+from unstated.runtime.locations import BUNDLED_MODELS
 
 
 def test_a_model_is_saved_to_a_repository_and_loaded_from_it(hub, tmp_path, analyzer):

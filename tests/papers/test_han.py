@@ -10,11 +10,11 @@ import torch
 from hypothesis import given
 from hypothesis import strategies as st
 
+from unstated.analysis import Span
 from unstated.corpora.examples import Example, GoldZero
-from unstated.document import Span
 from unstated.errors import CorpusError, InputError
 from unstated.papers.han import ontonotes
-from unstated.papers.han.batching import Batcher
+from unstated.papers.han.batches import Batcher
 from unstated.papers.han.model import FEATURES, VARIANTS
 from unstated.papers.han.open_data import text_items
 from unstated.papers.han.resolver import Resolver, f_score

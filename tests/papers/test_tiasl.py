@@ -9,7 +9,7 @@ import pytest
 import torch
 
 from unstated.errors import CorpusError, InputError
-from unstated.papers.presenting import p_greater
+from unstated.papers.tables import p_greater
 from unstated.papers.tiasl.classifier import Classifier, scores, training_rows
 from unstated.papers.tiasl.model import VARIANTS
 from unstated.papers.tiasl.pairs import Pair

@@ -6,9 +6,8 @@ from dataclasses import fields, is_dataclass
 import typer
 
 import unstated
+from unstated.analysis import Attention, Edit, Rewrite, Sentence, Turn
 from unstated.cli import app
-from unstated.document import Attention, Sentence, Turn
-from unstated.rewriting import Edit, Rewrite
 from unstated.web.service import create_app
 
 RETURNED = Attention, Edit, Rewrite, Sentence, Turn  # not exported, but results hold them
@@ -29,7 +28,8 @@ def class_items(kind):
         yield from (f"{kind.__name__}.{field.name}" for field in fields(kind))
     for name, member in inspect.getmembers(kind, inspect.isroutine):
         is_public = name[0] != "_" or (name in ("__init__", "__call__") and not is_dataclass(kind))
-        if is_public and name in vars(kind):
+        is_ours = any(name in vars(c) for c in kind.__mro__ if c.__module__.startswith("unstated"))
+        if is_public and is_ours:
             yield from callable_items(f"{kind.__name__}.{name}", member)
 
 

@@ -60,3 +60,10 @@ def test_a_stored_model_gives_what_it_gave():
     analyzer = unstated.load(HERE / "format-1/model", threads=1)
     for stored in map(json.loads, lines("format-1/model-results.jsonl")):
         assert is_within(nearly(stored["result"]), analyzer(stored["record"]).to_dict())
+
+
+def test_a_stored_result_with_a_wrong_type_names_the_field():
+    story = json.loads(lines("format-1/results.jsonl")[0])
+    story["sentences"][0]["start"] = "x"
+    with pytest.raises(unstated.InputError, match=r"sentences\.0\.start"):
+        Document.from_dict(story)

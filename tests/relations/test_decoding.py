@@ -1,4 +1,4 @@
-from unstated.relations.decoding import batches
+from unstated.relations.decoder import batches
 from unstated.relations.units import Pair
 
 

@@ -10,7 +10,7 @@ import unstated
 from unstated.runtime import hardware
 from unstated.runtime.graphs import Graph
 from unstated.runtime.hardware import Hardware
-from unstated.runtime.locating import BUNDLED_MODELS
+from unstated.runtime.locations import BUNDLED_MODELS
 from unstated.runtime.precision import as_float, as_int8
 
 needs_no_gpu = pytest.mark.skipif(

@@ -7,7 +7,7 @@ import unstated
 from unstated import ModelError
 from unstated.runtime.config import Config
 from unstated.runtime.encoders import PRETRAINED
-from unstated.runtime.locating import BUNDLED_MODELS
+from unstated.runtime.locations import BUNDLED_MODELS
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import torch
 from transformers import BertConfig, BertModel, BertTokenizer
 
 from unstated.corpora.catalogue import BUNDLED
-from unstated.training import run, starting
+from unstated.training import initialisation, run
 from unstated.training.recipe import Recipe, Source
 
 
@@ -50,7 +50,7 @@ def recipe(encoder, labelled):
 def start(tmp_path):
     def started(recipe):
         sources = run._read_training_data("zh", recipe, Path())
-        return starting.start("zh", recipe, sources, tmp_path)
+        return initialisation.start("zh", recipe, sources, tmp_path)
 
     return started
 

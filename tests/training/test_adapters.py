@@ -18,7 +18,7 @@ from unstated import ModelError
 from unstated.runtime.config import Config
 from unstated.training import run
 from unstated.training.recipe import Source
-from unstated.training.restore import restore
+from unstated.training.restoration import restore
 
 PAIR = {"arg1": "我定了三个闹钟。", "arg2": "一觉睡到了中午。"}
 QUERY = "encoder.layer.0.attention.self.query.weight"

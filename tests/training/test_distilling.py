@@ -11,10 +11,10 @@ from transformers import BertConfig, BertModel
 import unstated
 from unstated.corpora.examples import Example
 from unstated.training import run
+from unstated.training.data.samples import samples
 from unstated.training.pruning import best_inputs, prune
 from unstated.training.recipe import Source
-from unstated.training.restore import restore
-from unstated.training.samples import samples
+from unstated.training.restoration import restore
 from unstated.training.teacher import retold
 
 

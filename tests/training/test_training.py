@@ -11,11 +11,11 @@ import unstated
 from unstated import InputError
 from unstated.runtime.graphs import Graph
 from unstated.runtime.hardware import Hardware
-from unstated.training import fitting, loop, run
-from unstated.training.batch import Batch
+from unstated.training import loop, optimisation, run
+from unstated.training.data.batch import Batch
 from unstated.training.losses import loss_terms
 from unstated.training.recipe import load_recipes
-from unstated.training.restore import restore
+from unstated.training.restoration import restore
 
 CPU = torch.device("cpu")
 
@@ -89,16 +89,16 @@ def test_a_resumed_run_ends_with_the_same_weights(recipe, start, tmp_path, monke
     monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
 
     def fit(folder, fingerprint="same", stop_at=None):
-        course, taken = fitting.course(start(recipe), recipe, CPU), []
+        plan, taken = optimisation.training_plan(start(recipe), recipe, CPU), []
 
         def losses(step):
             if step == stop_at:
                 raise KeyboardInterrupt
             taken.append(step)
-            return course.losses(step)
+            return plan.losses(step)
 
-        loop.follow(replace(course, losses=losses), tmp_path / folder, fingerprint)
-        return course.network.state_dict(), taken[0]
+        loop.run_plan(replace(plan, losses=losses), tmp_path / folder, fingerprint)
+        return plan.network.state_dict(), taken[0]
 
     with pytest.raises(KeyboardInterrupt):
         fit("cut", stop_at=2)

@@ -50,14 +50,14 @@ def test_a_bad_request_gets_its_status_and_cause(serve):
 
 
 def test_overload_gets_503_while_the_health_check_answers(serve, monkeypatch):
-    started, release, analyze = threading.Semaphore(0), threading.Event(), Analyzer._analyze
+    started, release, analyze = threading.Semaphore(0), threading.Event(), Analyzer.__call__
 
-    def slow(*arguments):
+    def slow(*arguments, **options):
         started.release()
         release.wait(30)
-        return analyze(*arguments)
+        return analyze(*arguments, **options)
 
-    monkeypatch.setattr(Analyzer, "_analyze", slow)
+    monkeypatch.setattr(Analyzer, "__call__", slow)
     with httpx.Client(base_url=serve(queue=0), timeout=30) as client, ThreadPoolExecutor() as pool:
         running = [pool.submit(client.post, "/v1/analyze", json=STORY) for _ in range(2)]
         assert started.acquire(timeout=30) and started.acquire(timeout=30)
@@ -72,25 +72,25 @@ def test_overload_gets_503_while_the_health_check_answers(serve, monkeypatch):
 def test_work_stops_when_its_client_leaves(serve, monkeypatch):
     stopped = threading.Event()
 
-    def endless(self, record, options):
+    def endless(*arguments, on_progress, **options):
         try:
             for _ in range(3000):
                 stopped.wait(0.01)
-                options.on_progress(0)
+                on_progress(0)
         except Exception:
             stopped.set()
             raise
 
     address = serve()
     httpx.get(f"{address}/healthz")
-    monkeypatch.setattr(Analyzer, "_analyze", endless)
+    monkeypatch.setattr(Analyzer, "__call__", endless)
     with pytest.raises(httpx.ReadTimeout):
         httpx.post(f"{address}/v1/analyze", json=STORY, timeout=0.5)
     assert stopped.wait(20)
 
 
 def test_a_fault_logs_no_text(serve, monkeypatch, caplog):
-    monkeypatch.setattr(Analyzer, "_analyze", lambda self, record, options: {}[record])
+    monkeypatch.setattr(Analyzer, "__call__", lambda self, record, *_, **__: {}[record])
     assert httpx.post(f"{serve()}/v1/analyze", json="secret").status_code == 500
     assert ("KeyError" in caplog.text, "secret" in caplog.text) == (True, False)
 

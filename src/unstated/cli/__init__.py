@@ -6,7 +6,7 @@ import sys
 
 import typer
 
-from unstated.cli import analyze, data, evaluate, push, reproduce, rewrite, serve, train
+from unstated.cli.commands import analyze, data, evaluate, push, reproduce, rewrite, serve, train
 from unstated.errors import UnstatedError
 
 app = typer.Typer(

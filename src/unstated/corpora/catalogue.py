@@ -6,8 +6,10 @@ from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 
-from unstated.caching import cache_folder
-from unstated.corpora import (
+from unstated.corpora.examples import SPLITS, Example, Reading, Split
+from unstated.corpora.files import RESOURCES
+from unstated.corpora.labelled import read_labelled
+from unstated.corpora.readers import (
     cec,
     cluewsc,
     csrl,
@@ -18,10 +20,8 @@ from unstated.corpora import (
     ted_cdb,
     treebanks,
 )
-from unstated.corpora.examples import SPLITS, Example, Reading, Split
-from unstated.corpora.files import RESOURCES
-from unstated.corpora.labelled import read_labelled
 from unstated.errors import CorpusError, InputError
+from unstated.support.cache import cache_folder
 
 BUNDLED = RESOURCES / "corpus"
 

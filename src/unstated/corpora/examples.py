@@ -8,7 +8,7 @@ from collections import Counter
 from dataclasses import dataclass, field
 from typing import Literal
 
-from unstated.document import Span, Turn
+from unstated.analysis import Span, Turn
 
 Split = Literal["train", "dev", "test"]
 SPLITS: tuple[Split, ...] = ("train", "dev", "test")
@@ -42,6 +42,10 @@ class GoldRelation:
     arg1_parts: tuple[Span, ...] = ()  # only where the argument is discontinuous
     arg2_parts: tuple[Span, ...] = ()
     other_senses: tuple[str, ...] = field(default=(), repr=False)  # right too, in scoring
+
+    def sense_for(self, answer: str | None) -> str | None:
+        """The sense that `answer` is scored against: itself if it is a second right one."""
+        return answer if answer in self.other_senses else self.sense
 
 
 @dataclass(frozen=True)

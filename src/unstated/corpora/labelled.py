@@ -13,8 +13,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, ValidationError
 
+from unstated.analysis import Span
 from unstated.corpora.examples import Example, GapCoverage, GoldRelation, GoldZero
-from unstated.document import Span
 from unstated.errors import CorpusError, InputError, first_problem
 from unstated.formats.records import parse_record
 from unstated.text.language import main_language

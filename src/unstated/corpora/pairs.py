@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 from dataclasses import replace
 
+from unstated.analysis import Span
 from unstated.corpora.examples import Example, GoldRelation
-from unstated.document import Span
 
 
 def implicit_pairs(document: Example) -> Iterator[Example]:

@@ -6,8 +6,8 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 from typing import Any
 
+from unstated.analysis import Span
 from unstated.corpora.examples import Example
-from unstated.document import Span
 from unstated.evaluation.zeros import Guess, Guesses
 from unstated.text.clauses import clause_start
 

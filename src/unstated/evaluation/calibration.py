@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from unstated.analyzer import Analyzer
-from unstated.corpora.editing import punctuated
+from unstated.corpora.edits import punctuated
 from unstated.corpora.examples import Example
 from unstated.corpora.pairs import implicit_pairs
 from unstated.document import Document
@@ -20,7 +20,8 @@ from unstated.evaluation import confidence, relations, rewrites, zeros
 from unstated.evaluation.metrics import Tally, f1, macro_f1
 from unstated.evaluation.suite import analyses
 from unstated.runtime.config import Calibration
-from unstated.runtime.model import Encoding
+from unstated.runtime.hardware import Hardware
+from unstated.runtime.model import Encoding, Model
 from unstated.runtime.probabilities import softmax
 
 logger = logging.getLogger(__name__)
@@ -34,10 +35,10 @@ _REWRITE_PRECISION = 0.85
 _FEWEST_ITEMS = 50  # with fewer, the settings that the model came with are the safer ones
 
 
-def remembering(folder: Path, lang: str, threads: int | None) -> Analyzer:
-    """An analyzer that encodes a window only once, since fitting reads dev many times."""
-    analyzer = Analyzer(folder, threads=threads)
-    model = analyzer._model[lang]
+def remembering(folder: Path, lang: str, threads: int | None) -> Model:
+    """A model that encodes a window only once, since fitting reads dev many times."""
+    whole = Model(folder, Hardware(threads))
+    model = whole[lang]
     encode = model.encode
 
     @cache
@@ -45,12 +46,12 @@ def remembering(folder: Path, lang: str, threads: int | None) -> Analyzer:
         return encode(np.frombuffer(ids, np.int64))
 
     model.encode = lambda ids: encoded(ids.tobytes())  # type: ignore[method-assign]
-    return analyzer
+    return whole
 
 
-def calibrate(analyzer: Analyzer, lang: str, dev: Sequence[Example]) -> Calibration:
-    """The analyzer keeps the result too."""
-    fitting = _Fitting(analyzer, lang)
+def calibrate(model: Model, lang: str, dev: Sequence[Example]) -> Calibration:
+    """Fit the settings that `dev` has enough labels for. The loaded model keeps them too."""
+    fitting = _Fitting(model, lang)
     marked = [example for example in dev if example.gap_coverage in ("all", "needed")]
     if sum(len(example.zeros) for example in marked) >= _FEWEST_ITEMS:
         _fit_gaps(fitting, marked)
@@ -68,9 +69,9 @@ def calibrate(analyzer: Analyzer, lang: str, dev: Sequence[Example]) -> Calibrat
 
 
 class _Fitting:
-    def __init__(self, analyzer: Analyzer, lang: str) -> None:
-        self.analyzer = analyzer
-        self._model = analyzer._model[lang]
+    def __init__(self, model: Model, lang: str) -> None:
+        self.analyzer = Analyzer(model)
+        self._model = model[lang]
 
     @property
     def calibration(self) -> Calibration:
@@ -160,7 +161,7 @@ def _fit_rewriting(fitting: _Fitting, dev: Sequence[Example]) -> None:
     insertions = [*chain.from_iterable(map(rewrites.insertions, examples, documents))]
     for threshold in _REWRITE_THRESHOLDS if insertions else []:
         fitting.set(rewrite_threshold=threshold)
-        made = [one.is_right for one in insertions if one.sureness >= threshold]
+        made = [one.is_right for one in insertions if one.confidence >= threshold]
         if sum(made) >= _REWRITE_PRECISION * len(made):
             return
     if insertions:
@@ -192,7 +193,7 @@ def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:
 
     bias = max((0, 0.25, 0.5, 0.75), key=score) * rarity
     is_right = [
-        names[answer] in (pair.relations[0].sense, *pair.relations[0].other_senses)
+        pair.relations[0].sense_for(names[answer]) == names[answer]
         for pair, answer in zip(pairs, (logits + bias).argmax(1), strict=True)
     ]
     fitting.set(

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from unstated.corpora.catalogue import CORPORA
-from unstated.evaluation.reporting import markdown
+from unstated.evaluation.reports import markdown
 from unstated.evaluation.suite import Report
 from unstated.runtime.config import Config
 

@@ -28,7 +28,7 @@ def antecedent_claims(example: Example, document: Document) -> Claims:
 
 def sense_claims(pair: Example, document: Document) -> Claims:
     gold, relation = pair.relations[0], document.relations[0]
-    yield relation.score, relation.sense in (gold.sense, *gold.other_senses)
+    yield relation.score, relation.sense == gold.sense_for(relation.sense)
 
 
 def calibration_scores(

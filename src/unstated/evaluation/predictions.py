@@ -5,13 +5,14 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
+from unstated.analysis import Mention, Relation, Span, Zero
 from unstated.corpora.examples import Example
 from unstated.corpora.labelled import records
 from unstated.corpora.pairs import parts
-from unstated.document import Document, Mention, Relation, Span, Zero
+from unstated.document import Document
 from unstated.errors import InputError, first_problem
 from unstated.evaluation.tasks import Task
-from unstated.text.segmenting import segment
+from unstated.text.segmentation import segment
 
 logger = logging.getLogger(__name__)
 

@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import pairwise
 
+from unstated.analysis import Relation, Span
 from unstated.corpora.examples import Example, GoldRelation
 from unstated.corpora.pairs import by_junction, first_word, junction
-from unstated.document import Document, Relation, Span
+from unstated.document import Document
 from unstated.evaluation.metrics import Score, Statistic, Tally, accuracy, f1, macro_f1
 from unstated.text.script import simplified
 
@@ -23,8 +24,8 @@ def pair_scores(pairs: Sequence[Example], predicted: Sequence[Relation]) -> list
             document = pair.id.partition("#")[0]
             if (gold := getattr(pair.relations[0], label)) is None:
                 continue
-            if label == "sense" and answer in pair.relations[0].other_senses:
-                gold = answer
+            if label == "sense":
+                gold = pair.relations[0].sense_for(answer) or ""
             if by_class:
                 result.add(document, pair.genre, [(answer or "", 0)], [(gold, 0)])
             else:
@@ -77,7 +78,7 @@ def in_context_scores(
 
 
 def _add_sense(tally: Tally, example: Example, gold: GoldRelation, answer: str) -> None:
-    right = answer if answer in gold.other_senses else gold.sense or ""
+    right = gold.sense_for(answer) or ""
     tally.add(example.id, example.genre, [(answer, 0)], [(right, 0)])
 
 

@@ -4,27 +4,27 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from unstated.corpora.editing import edit
+from unstated.corpora.edits import edit
 from unstated.corpora.examples import Example, GoldZero
 from unstated.document import Document
 from unstated.evaluation.metrics import Score, Tally, accuracy
 from unstated.evaluation.zeros import Guess, is_same_referent
-from unstated.rewriting import fillings
+from unstated.rewriting.rewriter import fillings
 
 
 class Insertion(NamedTuple):
-    sureness: float
+    confidence: float
     is_right: bool  # filling a true gap that is not needed does no harm
     is_wanted: bool  # right, and at a needed gap
 
 
 def insertions(example: Example, document: Document) -> Iterator[Insertion]:
     """Each insertion that some threshold would make."""
-    for zero, _, sureness in fillings(document, insert="antecedent", every_gap=False):
+    for zero, _, confidence in fillings(document, insert="antecedent", every_gap=False):
         if zero.offset >= example.gaps_from:
             here = (gold for gold in example.zeros if gold.offset == zero.offset)
             filled = [gold for gold in here if is_same_referent(example, gold, Guess.of(zero))]
-            yield Insertion(sureness, bool(filled), any(map(_is_wanted, filled)))
+            yield Insertion(confidence, bool(filled), any(map(_is_wanted, filled)))
 
 
 def _is_wanted(zero: GoldZero) -> bool:
@@ -37,7 +37,7 @@ def insertion_tallies(
     """For precision, and for the recall of the needed gaps that have an antecedent."""
     right, found = Tally(), Tally()
     for example, document in zip(examples, documents, strict=True):
-        made = [one for one in insertions(example, document) if one.sureness >= threshold]
+        made = [one for one in insertions(example, document) if one.confidence >= threshold]
         wanted = [("", True) for zero in example.zeros if _is_wanted(zero)]
         verdicts = [("", one.is_right) for one in made]
         right.add(example.id, example.genre, verdicts, [("", True)] * len(made))

@@ -13,8 +13,7 @@ from unstated.evaluation import confidence, rewrites
 from unstated.evaluation.metrics import Score, paired_p
 from unstated.evaluation.relations import in_context_scores
 from unstated.evaluation.tasks import Task, record, tasks
-from unstated.papers import licensed
-from unstated.progress import progress
+from unstated.support.progress import progress
 
 System = Callable[[Task], Sequence[Document] | None]  # None where it does not attempt the task
 
@@ -48,22 +47,8 @@ class Report:
     scores: list[Score]
 
 
-def read(corpus: str, split: Split, data: Path) -> Reading:
-    """A named corpus, a labelled file, or the path of a licensed corpus."""
-    if (
-        corpus in catalogue.CORPORA
-        or catalogue.is_labelled_file(corpus)
-        or not Path(corpus).exists()
-    ):
-        return catalogue.read(corpus, split, data)
-    return licensed.read(Path(corpus), split)
-
-
-def evaluate(
-    system: Analyzer | System, corpus: str, split: Split, data: Path, lang: str | None = None
-) -> Report:
-    reading = read(corpus, split, data)
-    examples = [example for example in reading.examples if lang in (None, example.lang)]
+def evaluate(system: Analyzer | System, corpus: str, split: Split, reading: Reading) -> Report:
+    examples = reading.examples
     scores = scored(system, examples)
     if not scores:
         raise CorpusError(

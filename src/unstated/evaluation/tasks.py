@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any
 
-from unstated.corpora.editing import punctuated
+from unstated.corpora.edits import punctuated
 from unstated.corpora.examples import Example
 from unstated.corpora.pairs import arguments, implicit_pairs
 from unstated.document import Document

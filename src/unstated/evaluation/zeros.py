@@ -3,11 +3,11 @@
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from dataclasses import dataclass
 
+from unstated.analysis import Span, Zero
 from unstated.corpora.examples import Example, GoldZero
-from unstated.document import Span, Zero
 from unstated.evaluation.metrics import Score, Tally, accuracy, f1
+from unstated.references.labels import is_pro_form
 from unstated.text.script import simplified
-from unstated.zeros.labels import is_pro_form
 
 
 @dataclass(frozen=True)

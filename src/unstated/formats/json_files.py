@@ -3,12 +3,11 @@
 from collections.abc import Iterator
 from itertools import chain
 
-from unstated import limits
 from unstated.errors import InputError
-from unstated.formats import json_values
 from unstated.formats.outcomes import Process
 from unstated.formats.records import Record, located
 from unstated.formats.sources import Source
+from unstated.support import json_values, limits
 
 
 def line_records(source: Source) -> Iterator[Record]:

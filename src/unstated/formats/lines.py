@@ -5,9 +5,9 @@ from collections.abc import Callable, Iterator
 from itertools import chain
 from typing import NamedTuple
 
-from unstated import limits
 from unstated.errors import InputError
 from unstated.formats import encodings
+from unstated.support import limits
 
 _ASCII = bytes(range(128)).decode()
 _HEAD_BYTES = 4096

@@ -3,17 +3,16 @@
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 
-from unstated.document import Document, Failure
-from unstated.formats.json_values import dumps
+from unstated.analysis import Analysis, Failure, Rewrite
 from unstated.formats.records import Record
 from unstated.formats.results import json_parts
-from unstated.rewriting import Rewrite
+from unstated.support.json_values import dumps
 
 
 @dataclass(frozen=True)
 class Outcome:
     record: Record
-    result: Document | Failure
+    result: Analysis | Failure
     rewrite: Rewrite | None = None
 
     def json_line(self) -> Iterator[str]:

@@ -4,14 +4,14 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
-from unstated import limits
-from unstated.document import Failure, Span, Turn
+from unstated.analysis import Failure, Span, Turn
 from unstated.errors import InputError
+from unstated.support import limits
 from unstated.text.language import LANGUAGES
 from unstated.text.prose import Prose
 
 if TYPE_CHECKING:
-    from unstated.formats.conllu_files import Tree
+    from unstated.formats.annotations.conllu_files import Tree
 
 _FIELDS = {"id", "lang", "text", "turns", "arg1", "arg2", "gaps"}
 _TURN_FORMS = 'a string, {"speaker", "text"} or {"role", "content"}'

@@ -11,9 +11,9 @@ from itertools import chain
 from pathlib import Path
 from typing import Any, cast
 
-from unstated import limits
 from unstated.errors import InputError
 from unstated.formats.lines import Line, decoded_lines
+from unstated.support import limits
 
 STANDARD_INPUT = "-"
 

@@ -11,11 +11,12 @@ from typing import TYPE_CHECKING, Any
 from unstated.analyzer import Analyzer
 from unstated.document import Document
 from unstated.errors import InputError, UnstatedError, first_line
-from unstated.extras import require
-from unstated.formats.reading import Reader
+from unstated.formats.reader import Reader
+from unstated.formats.records import parse_lang
 from unstated.integrations.shards import Job, Shard, ShardReport, tidy
-from unstated.progress import progress
 from unstated.runtime.hardware import Hardware
+from unstated.support.extras import require
+from unstated.support.progress import progress
 
 if TYPE_CHECKING:
     from distributed import Client
@@ -48,14 +49,14 @@ def analyze_shards(
     A shard that cannot be done raises an error, once all the others are finished.
     """
     require("dask")
-    analyzer = Analyzer(model, threshold=threshold)
-    folder, hardware = analyzer._model.folder, Hardware(threads, device)
+    analyzer = Analyzer(model, threshold=threshold, explain=explain)
+    folder, hardware = analyzer.folder, Hardware(threads, device)
     Document(lang="zh", text="").rewrite(**rewrite or {})  # a slip should show here, and at once
     job = Job(
         model=str(folder) if folder == Path(model).expanduser().resolve() else os.fspath(model),
-        model_digest=analyzer._model.digest,
+        fingerprint=analyzer.fingerprint,
         reader=Reader(format, encoding, column),
-        lang=analyzer._options(lang, None).lang,
+        lang=parse_lang(lang),
         threshold=threshold,
         explain=explain,
         rewrite=None if rewrite is None else dict(sorted(rewrite.items())),

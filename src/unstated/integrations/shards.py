@@ -11,6 +11,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from hashlib import sha256
+from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -18,7 +19,7 @@ from unstated.analyzer import Analyzer
 from unstated.document import Document
 from unstated.errors import ModelError
 from unstated.formats.outcomes import Outcome
-from unstated.formats.reading import Reader
+from unstated.formats.reader import Reader
 from unstated.formats.records import Record
 
 RECEIPT_FORMAT = 1
@@ -42,7 +43,7 @@ class Job:
     """What every shard of a run has in common."""
 
     model: str
-    model_digest: str
+    fingerprint: str
     reader: Reader
     lang: str | None
     threshold: float | None
@@ -121,10 +122,12 @@ class Shard:
     def _outcomes(self) -> Iterator[Outcome]:
         job = self.job
         with _loading:
-            analyzer = _analyzer(job.model, job.model_digest, job.threads, job.device)
-        options = replace(analyzer._options(job.lang, job.threshold), explain=job.explain)
-        for record in self._records():
-            result = analyzer._result(record, options)
+            analyzer = _analyzer(
+                job.model, job.fingerprint, job.threads, job.device, job.threshold, job.explain
+            )
+        sent, kept = tee(self._records())
+        for result in analyzer.pipe(sent, job.lang, on_error="yield"):
+            record = next(kept)
             if job.rewrite is not None and isinstance(result, Document):
                 yield Outcome(record, result, result.rewrite(**job.rewrite))
             else:
@@ -149,9 +152,11 @@ def tidy(shards: Iterable[Shard]) -> None:
 
 
 @lru_cache(maxsize=1)
-def _analyzer(model: str, digest: str, threads: int, device: str) -> Analyzer:
+def _analyzer(
+    model: str, fingerprint: str, threads: int, device: str, threshold: float | None, explain: bool
+) -> Analyzer:
     """Loaded once in each worker, and shared by its threads."""
-    analyzer = Analyzer(model, threads=threads, device=device)
-    if analyzer._model.digest != digest:
+    analyzer = Analyzer(model, threads=threads, device=device, threshold=threshold, explain=explain)
+    if analyzer.fingerprint != fingerprint:
         raise ModelError(f"a worker has another version of {model}; install the same on each")
     return analyzer

@@ -15,7 +15,8 @@ from spacy.tokens import Doc, SpanGroup
 from spacy.util import raise_error
 
 import unstated
-from unstated.document import Document, Failure
+from unstated.analysis import Failure
+from unstated.document import Document
 from unstated.errors import InputError
 
 _GROUP = "unstated"

@@ -4,9 +4,10 @@ from collections.abc import Iterator
 from itertools import accumulate
 from pathlib import Path
 
+from unstated.analysis import Span
+from unstated.corpora import catalogue
 from unstated.corpora.examples import Example, GoldRelation, GoldZero, Reading, Split
 from unstated.corpora.pairs import with_arguments
-from unstated.document import Span
 from unstated.papers.han import ontonotes
 from unstated.papers.han.settings import Settings as HanSettings
 from unstated.papers.han.tree_items import Mention, earlier_mentions
@@ -14,6 +15,14 @@ from unstated.papers.tiasl.pairs import Pair
 from unstated.papers.tiasl.readers import read_corpus
 from unstated.papers.tiasl.settings import Settings as TiaslSettings
 from unstated.text.language import main_language
+
+
+def read_any(corpus: str, split: Split, data: Path) -> Reading:
+    """A named corpus, a labelled file, or the path of a licensed corpus."""
+    is_known = corpus in catalogue.CORPORA or catalogue.is_labelled_file(corpus)
+    if is_known or not Path(corpus).exists():
+        return catalogue.read(corpus, split, data)
+    return read(Path(corpus), split)
 
 
 def read(path: Path, split: Split) -> Reading:

@@ -14,7 +14,7 @@ import torch
 from torch import Tensor
 
 from unstated.errors import InputError
-from unstated.training.loop import Course, follow
+from unstated.training.loop import TrainingPlan, run_plan
 
 logger = logging.getLogger(__name__)
 
@@ -62,24 +62,24 @@ def once(folder: Path, identity: str, run: Callable[[Path], Result]) -> Result:
 
 
 def train_to_best(
-    course: Course, epochs: int, dev_score: Callable[[], float], folder: Path, identity: str
+    plan: TrainingPlan, epochs: int, dev_score: Callable[[], float], folder: Path, identity: str
 ) -> Result:
     """Leaves the network as it was after its best epoch."""
-    path, network = folder / "best.pt", course.network
+    path, network = folder / "best.pt", plan.network
 
     def after_update(step: int, terms: Mapping[str, Tensor]) -> None:
-        course.after_update(step, terms)
-        if (step + 1) % (course.steps // epochs):
+        plan.after_update(step, terms)
+        if (step + 1) % (plan.steps // epochs):
             return
         network.eval()
         score = dev_score()
         if not path.exists() or score > torch.load(path, weights_only=True, mmap=True)["dev"]:
-            epoch = (step + 1) * epochs // course.steps
+            epoch = (step + 1) * epochs // plan.steps
             best = {"dev": score, "epoch": epoch, "weights": network.state_dict()}
             torch.save(best, path.with_suffix(".partial"))
             path.with_suffix(".partial").replace(path)
 
-    follow(replace(course, after_update=after_update), folder, identity)
+    run_plan(replace(plan, after_update=after_update), folder, identity)
     best: Result = torch.load(path, weights_only=True)
     network.load_state_dict(best.pop("weights"))
     return best

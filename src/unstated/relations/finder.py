@@ -2,11 +2,10 @@
 
 import numpy as np
 
-from unstated.document import Relation, Span
-from unstated.relations.decoding import RelationDecoder
+from unstated.analysis import Relation, Span
+from unstated.relations.decoder import RelationDecoder
 from unstated.relations.labels import TYPES
 from unstated.relations.units import Pair, boundary_sites, unit_pairs
-from unstated.runtime.config import TAGS
 from unstated.runtime.model import Encoding, LanguageModel
 from unstated.runtime.probabilities import sigmoid
 from unstated.text.tokens import TOKEN, Tokens, joined
@@ -26,6 +25,7 @@ class RelationFinder:
         self.relations: list[Relation] = []
         self._decoder = RelationDecoder(model, text, explain=explain)
         self._calibration = model.config.calibration
+        self._unit_tag = model.config.architecture.tags.index("unit")
         self._pair = pair
         self._tokens: Tokens = np.empty(0, TOKEN)
         self._states = np.empty((0, model.config.architecture.width), np.float32)
@@ -40,7 +40,7 @@ class RelationFinder:
         fresh = encoding.relation_states[in_text][len(window.context) - overlap :]
         self._states = np.concatenate([kept, fresh])
         self._tokens = joined([self._tokens, window.body])
-        unit_scores = sigmoid(encoding.tags[tokens["in_body"], TAGS.index("unit")])
+        unit_scores = sigmoid(encoding.tags[tokens["in_body"], self._unit_tag])
         self._unit_scores = np.concatenate([self._unit_scores, unit_scores])
         if self._pair is None:
             self._relate_whole_sentences(window.ends_sentence)

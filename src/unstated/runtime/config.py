@@ -1,19 +1,15 @@
 """The `config.json` of one language in a model folder."""
 
 import json
-from dataclasses import asdict, dataclass, field, fields, replace
+from dataclasses import asdict, dataclass, field, replace
 from hashlib import file_digest, sha256
 from pathlib import Path
-from typing import Any, get_origin
+from typing import Any
 
-from unstated.errors import ModelError, one_line
+from unstated.errors import ModelError, first_problem, one_line
 from unstated.text.tokens import SpecialIds
 
 MODEL_FORMAT = 1
-
-# The first three are nested: each is conditional on the one before. `copied` (the filler stands in
-# the text) is what the rewrite corpus labels, and serves only to learn from it.
-TAGS = ("gap", "needed", "copied", "unit")
 
 
 @dataclass(frozen=True)
@@ -36,6 +32,17 @@ class Architecture:
     window: int = 256  # tokens of context and body
     context: int = 64
     heads: int = 0  # the attention heads that are left, where some were pruned
+    # The first three are nested: each is conditional on the one before. `copied` (the filler stands
+    # in the text) is what the rewrite corpus labels, and serves only to learn from it.
+    tags: tuple[str, ...] = ("gap", "needed", "copied", "unit")
+    widest_span: int = 20  # tokens
+    context_tokens: int = 10  # on each side of a gap or a candidate, as in HAN-PL
+    content_tokens: int = 8
+    shortlist: int = 8
+    remembered_mentions: int = 3
+    # Where the buckets of the distance from a gap to a candidate begin.
+    clause_steps: tuple[int, ...] = (1, 2, 3, 4, 6, 9, 14)
+    sentence_steps: tuple[int, ...] = (1, 2, 3, 5)
 
 
 @dataclass(frozen=True)
@@ -95,6 +102,8 @@ class Config:
 
     @classmethod
     def load(cls, folder: Path) -> "Config":
+        from pydantic import TypeAdapter, ValidationError
+
         path = folder / "config.json"
         try:
             data = json.loads(path.read_bytes())
@@ -104,16 +113,9 @@ class Config:
                     f"{MODEL_FORMAT}; upgrade unstated",
                     source=str(path),
                 )
-            return cls(
-                lang=data["lang"],
-                special_ids=SpecialIds(**_known(SpecialIds, data["special_ids"])),
-                labels=Labels(**_known(Labels, data["labels"])),
-                architecture=Architecture(**_known(Architecture, data["architecture"])),
-                calibration=Calibration(**_known(Calibration, data["calibration"])),
-                pretrained=Pin(**_known(Pin, pin)) if (pin := data.get("pretrained")) else None,
-                provenance=data["provenance"],
-                sha256=dict(data.get("sha256", {})),
-            )
+            return TypeAdapter(cls).validate_python(data)
+        except ValidationError as error:
+            raise damaged(path, ValueError(first_problem(error))) from None
         except (OSError, ValueError, KeyError, TypeError) as error:
             raise damaged(path, error) from None
 
@@ -128,12 +130,3 @@ def damaged(path: Path, error: Exception) -> ModelError:
     return ModelError(
         f"the model is damaged ({cause}); copy or download its folder again", source=str(path)
     )
-
-
-def _known(kind: type, values: dict[str, Any]) -> dict[str, Any]:
-    known = {field.name: field.type for field in fields(kind) if field.name in values}
-    for name, declared in known.items():
-        expected: Any = (int, float) if declared is float else get_origin(declared) or declared
-        if not isinstance(values[name], expected):
-            raise TypeError(f"{name} has the wrong type")
-    return {name: values[name] for name in known}

@@ -5,11 +5,11 @@ import os
 from hashlib import sha256
 from pathlib import Path
 
-from unstated.caching import cache_folder
 from unstated.errors import ModelError
-from unstated.extras import require
-from unstated.integrations import hub
+from unstated.runtime import hub
 from unstated.runtime.config import Config, Pin, checksum
+from unstated.support.cache import cache_folder
+from unstated.support.extras import require
 
 logger = logging.getLogger(__name__)
 
@@ -33,7 +33,7 @@ def encoder_graph(folder: Path, config: Config, pretrained: Path | None = None) 
     require("accurate")
     from filelock import FileLock
 
-    from unstated.runtime.merging import merged
+    from unstated.runtime.adapters import merged
 
     try:
         home.mkdir(parents=True, exist_ok=True)

@@ -11,13 +11,13 @@ from pathlib import Path
 import numpy as np
 from tokenizers import Tokenizer
 
-from unstated.concurrency import Checkpoint, abandonable
 from unstated.errors import ModelError
-from unstated.extras import require
 from unstated.runtime.config import Config, damaged
 from unstated.runtime.encoders import ENCODER, encoder_graph
 from unstated.runtime.graphs import Graph, SharedGraph, check_device
 from unstated.runtime.hardware import Hardware
+from unstated.support.extras import require
+from unstated.support.threads import Checkpoint, abandonable
 from unstated.text.language import LANGUAGES
 from unstated.text.tokens import Floats, Indices, SentenceTokenizer
 

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 
 import regex
 
-from unstated.document import Sentence, Span
+from unstated.analysis import Sentence, Span
 from unstated.errors import InputError
 from unstated.text.script import HAN, URL
 

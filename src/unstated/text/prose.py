@@ -5,9 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from functools import cached_property
 from operator import attrgetter
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
 
-from unstated.document import Document, Mention, Relation, Span, Turn, Zero
+from unstated.analysis import Analysis, Mention, Relation, Span, Turn, Zero
+
+_Result = TypeVar("_Result", bound=Analysis)
 
 
 class _Piece(NamedTuple):
@@ -51,7 +53,7 @@ class Prose:
     def text(self) -> str:
         return "".join(piece.words for piece in self._pieces)
 
-    def restore(self, document: Document) -> Document:
+    def restore(self, document: _Result) -> _Result:
         """An analysis of the prose as one of the source."""
         return replace(
             document,

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from unicodedata import east_asian_width
 
-from unstated.document import Span
+from unstated.analysis import Span
 from unstated.text.script import HAN, URL
 
 # A longer run is cut at a comma or a space, so that the cost of a pair of sentences is bounded.

@@ -17,7 +17,7 @@ import regex
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from unstated.document import Sentence, Turn
+from unstated.analysis import Sentence, Turn
 from unstated.text.script import HAN, URL, simplified
 from unstated.text.sentences import after_list_mark, trim
 

@@ -11,50 +11,50 @@ import torch
 from torch import Tensor, nn
 
 from unstated.errors import InputError
-from unstated.progress import progress
+from unstated.support.progress import progress
 
 _CHECKPOINT_SECONDS = 180
 _LARGEST_GRADIENT = 5.0
 
 
 @dataclass(frozen=True, kw_only=True)
-class Course:
+class TrainingPlan:
     """What happens at each step. Each of the optimiser's groups has its `peak` learning rate."""
 
     network: nn.Module
     optimiser: torch.optim.Optimizer
     steps: int
     seed: int
-    pace: Callable[[int], float]  # the learning rate as a share of its peak
+    rate_schedule: Callable[[int], float]  # the learning rate as a share of its peak
     losses: Callable[[int], tuple[Tensor, Mapping[str, Tensor]]]  # the total, and terms to log
     after_update: Callable[[int, Mapping[str, Tensor]], None]
 
 
-def follow(course: Course, folder: Path, fingerprint: str) -> None:
+def run_plan(plan: TrainingPlan, folder: Path, fingerprint: str) -> None:
     """Take each step once, going on from the checkpoint in `folder` if there is one."""
-    network, optimiser = course.network, course.optimiser
+    network, optimiser = plan.network, plan.optimiser
     checkpoint = _Checkpoint(folder, fingerprint, network, optimiser)
     first_step, saved_at = checkpoint.restore(), time.monotonic()
     totals: dict[str, float] = defaultdict(float)
-    with progress("Training", total=course.steps, completed=first_step) as advance:
-        for step in range(first_step, course.steps):
-            torch.manual_seed(course.seed * 1_000_003 + step)  # a resumed run drops the same units
+    with progress("Training", total=plan.steps, completed=first_step) as advance:
+        for step in range(first_step, plan.steps):
+            torch.manual_seed(plan.seed * 1_000_003 + step)  # a resumed run drops the same units
             for group in optimiser.param_groups:
-                group["lr"] = course.pace(step) * group["peak"]
+                group["lr"] = plan.rate_schedule(step) * group["peak"]
             network.train()
-            loss, terms = course.losses(step)
+            loss, terms = plan.losses(step)
             loss.backward()
             nn.utils.clip_grad_norm_(network.parameters(), _LARGEST_GRADIENT)
             optimiser.step()
             optimiser.zero_grad()
-            course.after_update(step, terms)
+            plan.after_update(step, terms)
 
             totals["steps"] += 1
             for name, term in terms.items():
                 totals[name] += term.item()
-            if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or step + 1 == course.steps:
+            if time.monotonic() - saved_at > _CHECKPOINT_SECONDS or step + 1 == plan.steps:
                 checkpoint.save(step + 1)
-                _log(folder, step + 1, course.steps, totals)
+                _log(folder, step + 1, plan.steps, totals)
                 saved_at = time.monotonic()
                 totals.clear()
             advance(1)

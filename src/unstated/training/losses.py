@@ -7,24 +7,24 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, logsigmoid
 
-from unstated.document import Span
+from unstated.analysis import Span
+from unstated.references import candidates
+from unstated.references.labels import OUTSIDE_REFERENTS, PRONOUNS, ROLES
 from unstated.relations.labels import TYPES
 from unstated.relations.units import Pair, argument_indices
-from unstated.runtime.config import TAGS, Labels
+from unstated.runtime.config import Labels
 from unstated.text.tokens import Indices, Mask
-from unstated.training.batch import IMPOSSIBLE, Batch, Terms
-from unstated.training.inventory import full_subsense
+from unstated.training.data.batch import IMPOSSIBLE, Batch, Terms
+from unstated.training.data.inventory import full_subsense
 from unstated.training.networks.network import Encoding, Network
 from unstated.training.networks.pairwise_loss import PairwiseLoss
-from unstated.zeros import candidates
-from unstated.zeros.labels import OUTSIDE_REFERENTS, PRONOUNS, ROLES
 
 # The ranker's scores are log-probabilities, on which the paper's margin of 0.1 would be no margin.
 _PAIRWISE_LOSS = PairwiseLoss(margin=1.0)
 
 
 def loss_terms(network: Network, encoding: Encoding, batch: Batch, labels: Labels) -> Terms:
-    terms = _tag_terms(encoding.tags, batch)
+    terms = _tag_terms(encoding.tags, batch, network.shape.tags.index("unit"))
     if any(sample.pairs for sample in batch.samples):
         terms |= _relation_terms(network, encoding.relation_states, batch, labels)
     if any(sample.zeros or sample.noun_phrases for sample in batch.samples):
@@ -32,9 +32,8 @@ def loss_terms(network: Network, encoding: Encoding, batch: Batch, labels: Label
     return terms
 
 
-def _tag_terms(logits: Tensor, batch: Batch) -> Terms:
+def _tag_terms(logits: Tensor, batch: Batch, unit: int) -> Terms:
     target = batch.tensor(np.concatenate([sample.tags for sample in batch.samples]))
-    unit = TAGS.index("unit")
     # A corpus that marks only needed gaps speaks of the product of two nested probabilities.
     log_yes = logsigmoid(logits[:, :unit]).cumsum(1).clamp(max=-1e-6)
     log_no = torch.log(-torch.expm1(log_yes))
@@ -80,7 +79,7 @@ def _relation_terms(network: Network, states: Tensor, batch: Batch, labels: Labe
 
 
 def _zero_terms(network: Network, states: Tensor, batch: Batch) -> Terms:
-    frame, spans = batch.frame, candidates.all_spans(batch.frame)
+    frame, spans = batch.frame, candidates.all_spans(network.shape, batch.frame)
     if network.ranker is None or not len(spans):
         return {}
     by_sample = list(zip(batch.offsets, batch.samples, strict=True))

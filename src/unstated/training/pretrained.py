@@ -12,9 +12,9 @@ import transformers
 from tokenizers import Tokenizer
 from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 
-from unstated.document import Sentence
+from unstated.analysis import Sentence
 from unstated.errors import InputError, ModelError, first_line
-from unstated.integrations import hub
+from unstated.runtime import hub
 from unstated.runtime.config import Pin, checksum
 from unstated.runtime.encoders import PRETRAINED
 from unstated.text.script import HAN

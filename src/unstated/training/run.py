@@ -10,8 +10,9 @@ from typing import Any
 
 import torch
 
+from unstated.analyzer import Analyzer
 from unstated.corpora import catalogue
-from unstated.corpora.examples import Example
+from unstated.corpora.examples import Example, Reading
 from unstated.errors import InputError
 from unstated.evaluation.calibration import calibrate, remembering
 from unstated.evaluation.card import write_card
@@ -19,19 +20,19 @@ from unstated.evaluation.suite import evaluate
 from unstated.runtime.config import Config
 from unstated.runtime.encoders import encoder_graph
 from unstated.runtime.hardware import Hardware
-from unstated.runtime.locating import locate
+from unstated.runtime.locations import locate
 from unstated.text.language import LANGUAGES
-from unstated.training.compressing import compress_encoder, compress_heads
-from unstated.training.export import export_graphs
-from unstated.training.fitting import course
-from unstated.training.loop import follow
+from unstated.training.data.schedule import Data, in_view
+from unstated.training.export.compression import compress_encoder, compress_heads
+from unstated.training.export.graphs import export_graphs
+from unstated.training.export.skeleton import thin
+from unstated.training.export.smoothing import add_smoothing
+from unstated.training.initialisation import Start, some_windows, start
+from unstated.training.loop import run_plan
 from unstated.training.networks.adapters import merge_adapters
+from unstated.training.optimisation import training_plan
 from unstated.training.pretrained import pretrained_file, public_name
 from unstated.training.recipe import Recipe
-from unstated.training.schedule import Data, in_view
-from unstated.training.smoothing import add_smoothing
-from unstated.training.starting import Start, some_windows, start
-from unstated.training.thinning import thin
 
 logger = logging.getLogger(__name__)
 
@@ -72,14 +73,14 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
     for batch in run.batches:
         digest.update(b"".join(sample.tokens["id"].tobytes() for sample in batch))
     digest.update(run.teacher.identity.encode() if run.teacher else b"")
-    follow(course(run, recipe, torch.device(device)), checkpoints, digest.hexdigest())
+    run_plan(training_plan(run, recipe, torch.device(device)), checkpoints, digest.hexdigest())
 
     # A failure in what follows must spoil no model.
     staging = checkpoints / "model"
     shutil.rmtree(staging, ignore_errors=True)
     config = replace(run.config, pretrained=pin, provenance=_provenance(recipe, run, tokens))
     _save(run, config, pretrained, staging / lang)
-    _calibrate_and_score(staging, lang, dev, recipe, data)
+    _calibrate_and_score(staging, lang, dev, recipe)
     shutil.rmtree(output / lang, ignore_errors=True)
     (staging / lang).rename(output / lang)
     staging.rmdir()
@@ -89,7 +90,7 @@ def _save(run: Start, config: Config, pretrained: Path | None, folder: Path) -> 
     logger.info("%s: exporting", config.lang)
     folder.mkdir(parents=True)
     adapters = merge_adapters(run.network.cpu().encoder.transformer)
-    export_graphs(run.network, config.architecture.width, folder)
+    export_graphs(run.network, folder)
     places = compress_heads(run.network, folder)
     add_smoothing(run.network, some_windows(run.batches, _SMOOTHING_BATCHES), places, folder)
     if pretrained:
@@ -103,15 +104,16 @@ def _save(run: Start, config: Config, pretrained: Path | None, folder: Path) -> 
 
 
 def _calibrate_and_score(
-    model: Path, lang: str, dev: dict[str, list[Example]], recipe: Recipe, data: Path
+    model: Path, lang: str, dev: dict[str, list[Example]], recipe: Recipe
 ) -> None:
     logger.info("%s: calibrating and scoring on dev", lang)
-    analyzer = remembering(model, lang, torch.get_num_threads())
+    loaded = remembering(model, lang, torch.get_num_threads())
     seen = [e for its in dev.values() for e in its if e.genre not in recipe.without_genres]
-    replace(Config.load(model / lang), calibration=calibrate(analyzer, lang, seen)).save(
-        model / lang
+    replace(Config.load(model / lang), calibration=calibrate(loaded, lang, seen)).save(model / lang)
+    write_card(
+        model / lang,
+        [evaluate(Analyzer(loaded), name, "dev", Reading(its)) for name, its in dev.items()],
     )
-    write_card(model / lang, [evaluate(analyzer, name, "dev", data, lang) for name in dev])
 
 
 def _read_dev_data(lang: str, recipe: Recipe, data: Path) -> dict[str, list[Example]]:

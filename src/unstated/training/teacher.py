@@ -8,14 +8,13 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from unstated.runtime.config import TAGS
 from unstated.runtime.hardware import Hardware
 from unstated.runtime.model import LanguageModel
 from unstated.text.tokens import Floats, Indices, Kind, SentenceTokenizer, SpecialIds
-from unstated.training.batch import Batch
+from unstated.training.data.batch import Batch
+from unstated.training.data.samples import Sample
 from unstated.training.networks.network import Encoding, Network
-from unstated.training.restore import restore
-from unstated.training.samples import Sample
+from unstated.training.restoration import restore
 
 _MOST_TOKENS = 512
 
@@ -42,7 +41,7 @@ class Teacher:
         """Lined up with the student's tokens. `special` are the student's own."""
         windows = (retold(sample, special, self._model.tokenizer) for sample in batch.samples)
         rows = batch.tensor(np.concatenate([self._rows(ids)[places] for ids, places in windows]))
-        tags, *states = rows.split([len(TAGS), *self._widths], dim=1)
+        tags, *states = rows.split([len(self.config.architecture.tags), *self._widths], dim=1)
         return Encoding(tags, states[0], states[-1])
 
     @property

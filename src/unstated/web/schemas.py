@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
-from unstated.document import FORMAT, Document
-from unstated.rewriting import Edit
+from unstated.analysis import FORMAT, Edit
+from unstated.document import Document
 
 _STRING = {"type": "string"}
 _TURN = {

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable
 from dataclasses import replace
 from importlib.metadata import version
+from pathlib import Path
 from typing import Annotated, Any, Literal
 
 from fastapi import FastAPI, Query, Request, Response
@@ -12,13 +13,14 @@ from fastapi.responses import HTMLResponse
 from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
-from unstated import limits
+from unstated.analysis import Failure
 from unstated.analyzer import Analyzer
-from unstated.concurrency import Checkpoint
-from unstated.document import Document, Failure
+from unstated.document import Document
 from unstated.errors import InputError, UnstatedError
-from unstated.formats import json_values
-from unstated.web import schemas, viewer
+from unstated.rendering import viewer
+from unstated.support import json_values, limits
+from unstated.support.threads import Checkpoint
+from unstated.web import schemas
 from unstated.web.workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -26,6 +28,7 @@ logger = logging.getLogger(__name__)
 Share = Annotated[float | None, Query(ge=0, le=1)]
 Lang = Literal["auto", "zh", "en"]
 
+_PAGE = Path(__file__).parent / "static" / "page.html"
 _WORKERS = 2  # so that one long document holds up no short one
 _STATUS = {"bad_json": 400, "too_large": 413, "overloaded": 503, "failure": 500}
 _PAGE_POLICY = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
@@ -35,7 +38,10 @@ _RESULT_GROWTH = 100  # a result with its attention, against its text
 def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
     # FastAPI's documentation pages would load scripts from other hosts.
     app = FastAPI(title="unstated", version=version("unstated"), docs_url=None, redoc_url=None)
-    app.mount("/static", StaticFiles(directory=viewer.STATIC))
+    app.mount(
+        "/static",
+        StaticFiles(packages=[("unstated.web", "static"), ("unstated.rendering", "static")]),
+    )
     workers = Workers(_WORKERS, queue)
 
     async def answer(
@@ -50,9 +56,8 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
     def analysis(
         record: Any, check: Checkpoint, lang: str, threshold: float | None, explain: bool
     ) -> Document:
-        options = analyzer._options(lang, threshold)
-        return analyzer._analyze(
-            record, replace(options, explain=explain, on_progress=lambda _: check())
+        return analyzer(
+            record, lang, threshold=threshold, explain=explain, on_progress=lambda _: check()
         )
 
     described: dict[str, Any] = {"responses": schemas.ERRORS, "openapi_extra": schemas.RECORD_BODY}
@@ -95,9 +100,7 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
 
     @app.get("/", include_in_schema=False)
     async def page() -> Response:
-        return HTMLResponse(
-            viewer.asset("page.html"), headers={"Content-Security-Policy": _PAGE_POLICY}
-        )
+        return HTMLResponse(_PAGE.read_bytes(), headers={"Content-Security-Policy": _PAGE_POLICY})
 
     @app.get("/viewer.js", include_in_schema=False)
     async def script() -> Response:

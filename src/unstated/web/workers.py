@@ -5,8 +5,8 @@ from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
-from unstated.concurrency import Abandonment, Checkpoint
 from unstated.errors import UnstatedError
+from unstated.support.threads import Abandonment, Checkpoint
 
 _Result = TypeVar("_Result")
 

@@ -9,7 +9,7 @@ import torch
 
 from unstated.corpora.examples import SPLITS, Split
 from unstated.errors import CorpusError
-from unstated.papers.han.batching import Batcher
+from unstated.papers.han.batches import Batcher
 from unstated.papers.han.items import Corpus, Item
 from unstated.papers.han.model import BASELINE, FULL, VARIANTS
 from unstated.papers.han.ontonotes import read_corpus
@@ -18,7 +18,7 @@ from unstated.papers.han.resolver import Resolver, f_score
 from unstated.papers.han.settings import OPEN_DATA, QUICK, Settings
 from unstated.papers.runs import Request, Result, fingerprint, once, train_to_best
 from unstated.papers.words import Vectors, load_vectors
-from unstated.training.loop import follow
+from unstated.training.loop import run_plan
 
 Results = dict[str, list[Result]]  # by row and seed
 
@@ -77,9 +77,9 @@ class Experiment:
         train, dev, test = (self.items[split] for split in SPLITS)
         boundaries, epochs = self._boundaries(row, seed, work), self.settings.epochs
         model = self._fresh(row, seed)
-        course = model.course(train, seed, epochs, boundaries)
+        plan = model.plan(train, seed, epochs, boundaries)
         result = train_to_best(
-            course, epochs, lambda: f_score(dev, model.predict(dev)), work, self._identity
+            plan, epochs, lambda: f_score(dev, model.predict(dev)), work, self._identity
         )
         result["boundaries"] = boundaries
         if self.request.dev_only:
@@ -100,7 +100,7 @@ class Experiment:
         if not mixed:
             raise CorpusError("no zero has both right and wrong candidates; use fixed boundaries")
         model = self._fresh(row, seed)
-        follow(model.course(mixed, seed, 1, fixed), work / "preliminary", self._identity)
+        run_plan(model.plan(mixed, seed, 1, fixed), work / "preliminary", self._identity)
         return model.boundaries(mixed)
 
 

@@ -8,12 +8,12 @@ import torch
 from matplotlib.axes import Axes
 from torch import Tensor
 
+from unstated.papers.folders import load_model
 from unstated.papers.han.experiment import Experiment
 from unstated.papers.han.items import Words
 from unstated.papers.han.model import FULL
 from unstated.papers.han.resolver import Resolver, is_hit
-from unstated.papers.presenting import drawing, literal
-from unstated.papers.saving import load_model
+from unstated.papers.tables import drawing, literal
 
 
 def by_size(

@@ -9,9 +9,9 @@ from pathlib import Path
 
 import rjieba
 
+from unstated.analysis import Span
 from unstated.corpora import catalogue, pairs
 from unstated.corpora.examples import SPLITS, Example, GoldZero
-from unstated.document import Span
 from unstated.papers.han.items import (
     SENTENCES_BACK,
     Candidate,
@@ -21,9 +21,9 @@ from unstated.papers.han.items import (
     is_punctuation,
     position_features,
 )
+from unstated.references.labels import is_pro_form
 from unstated.text.script import simplified
-from unstated.text.segmenting import segment
-from unstated.zeros.labels import is_pro_form
+from unstated.text.segmentation import segment
 
 SOURCES = ("unstated-texts", "unstated-gcdt", "unstated-guofeng", "csrl", "cec")
 

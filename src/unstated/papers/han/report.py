@@ -8,7 +8,7 @@ from unstated.papers.han.experiment import Experiment, Results
 from unstated.papers.han.items import Item
 from unstated.papers.han.model import BASELINE, FEATURES, FULL, VARIANTS
 from unstated.papers.han.resolver import f_score, is_hit
-from unstated.papers.presenting import literal, p_greater, spread, table
+from unstated.papers.tables import literal, p_greater, spread, table
 
 Choices = list[list[int | None]]  # by seed and item
 

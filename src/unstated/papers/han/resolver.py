@@ -10,13 +10,13 @@ import torch
 from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits
 
-from unstated.papers.han.batching import Batcher
+from unstated.papers.folders import save_model
+from unstated.papers.han.batches import Batcher
 from unstated.papers.han.items import Item
 from unstated.papers.han.model import FEATURES, VARIANTS, FeatureScorer, HanPl
 from unstated.papers.han.settings import Settings
-from unstated.papers.saving import save_model
 from unstated.papers.words import Vocabulary
-from unstated.training.loop import Course
+from unstated.training.loop import TrainingPlan
 from unstated.training.networks.pairwise_loss import PairwiseLoss, similarity_constraint
 
 _ZEROS_AT_ONCE = 16
@@ -47,9 +47,9 @@ class Resolver:
     def predict(self, items: Sequence[Item]) -> list[int | None]:
         return [row.index(max(row)) if row else None for row in self.scores(items)]
 
-    def course(
+    def plan(
         self, items: Sequence[Item], seed: int, epochs: int, boundaries: Sequence[float]
-    ) -> Course:
+    ) -> TrainingPlan:
         settings, variant, random = self.settings, VARIANTS[self.row], Random(seed)
         items = [item for item in items if item.candidates]  # case 3 of eq. 12
         batches = [
@@ -95,12 +95,12 @@ class Resolver:
             }
             for name, weights in self.network.named_parameters()
         ]
-        return Course(
+        return TrainingPlan(
             network=self.network,
             optimiser=torch.optim.Adam(groups, fused=True),
             steps=len(batches),
             seed=seed,
-            pace=lambda step: 1,
+            rate_schedule=lambda step: 1,
             losses=losses,
             after_update=lambda step, terms: None,
         )

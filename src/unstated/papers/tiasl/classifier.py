@@ -10,12 +10,12 @@ import torch
 from sklearn.metrics import accuracy_score, f1_score
 from torch import Tensor
 
-from unstated.papers.saving import save_model
+from unstated.papers.folders import save_model
 from unstated.papers.tiasl.model import VARIANTS, Output, Tiasl
 from unstated.papers.tiasl.pairs import Pair
 from unstated.papers.tiasl.settings import Settings
 from unstated.papers.words import Vocabulary, padded, split_words
-from unstated.training.loop import Course
+from unstated.training.loop import TrainingPlan
 
 OTHER = "Other"  # the rest, in a task of one class against it
 
@@ -52,7 +52,7 @@ class Classifier:
     def predict(self, pairs: Sequence[Pair]) -> list[str]:
         return [self.classes[index] for index in self.probabilities(pairs).argmax(1).tolist()]
 
-    def course(self, pairs: Sequence[Pair], seed: int) -> Course:
+    def plan(self, pairs: Sequence[Pair], seed: int) -> TrainingPlan:
         settings, random, tensor = self.settings, Random(seed), self.network.tensor_layer
         rows = training_rows(pairs, self.classes, random)
         batches = [
@@ -62,7 +62,7 @@ class Classifier:
         ]
         is_sparse = VARIANTS[self.row].sparse
 
-        def pace(step: int) -> float:
+        def rate_schedule(step: int) -> float:
             return 1 / (1 + settings.decay * (step * settings.epochs // len(batches)))
 
         def losses(step: int) -> tuple[Tensor, dict[str, Tensor]]:
@@ -73,7 +73,7 @@ class Classifier:
 
         def shrink(step: int, terms: Mapping[str, Tensor]) -> None:
             if tensor and is_sparse:
-                tensor.shrink(pace(step) * settings.learning_rate * settings.lambda_m)
+                tensor.shrink(rate_schedule(step) * settings.learning_rate * settings.lambda_m)
 
         # Eq. 15: the sparse tensor has the L1 term in place of the L2 term.
         sparse = [tensor.tensor] if tensor and is_sparse else []
@@ -83,12 +83,12 @@ class Classifier:
             for parameters, decay in ((rest, settings.lambda_o), (sparse, 0))
         ]
         optimiser = torch.optim.SGD if settings.optimiser == "sgd" else torch.optim.Adam
-        return Course(
+        return TrainingPlan(
             network=self.network,
             optimiser=optimiser(groups, fused=True),
             steps=len(batches),
             seed=seed,
-            pace=pace,
+            rate_schedule=rate_schedule,
             losses=losses,
             after_update=shrink,
         )

@@ -8,7 +8,7 @@ from random import Random
 import torch
 
 from unstated.corpora.examples import SPLITS
-from unstated.corpora.pdtb3 import SENSES
+from unstated.corpora.readers.pdtb3 import SENSES
 from unstated.papers.runs import Request, Result, fingerprint, once, train_to_best
 from unstated.papers.tiasl.classifier import OTHER, Classifier, scores
 from unstated.papers.tiasl.model import VARIANTS
@@ -86,8 +86,8 @@ class Experiment:
         def dev_score() -> float:
             return scores(dev, model.predict(dev), classes)["f1"]
 
-        course = model.course(self.train, seed)
-        result = train_to_best(course, self.settings.epochs, dev_score, work, identity)
+        plan = model.plan(self.train, seed)
+        result = train_to_best(plan, self.settings.epochs, dev_score, work, identity)
         if tensor := model.network.tensor_layer:
             result["sparsity"] = round(100 * tensor.sparsity, 2)
         if self.request.dev_only:

@@ -10,7 +10,7 @@ from unstated.corpora.examples import SPLITS, Split
 from unstated.corpora.pairs import arguments, implicit_pairs
 from unstated.errors import CorpusError
 from unstated.papers.tiasl.settings import Settings
-from unstated.training.inventory import full_subsense
+from unstated.training.data.inventory import full_subsense
 
 # The Wall Street Journal's sections for train, dev and test.
 SECTIONS = {

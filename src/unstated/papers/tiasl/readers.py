@@ -10,10 +10,11 @@ from pathlib import Path
 
 from unstated.corpora.examples import SPLITS
 from unstated.errors import CorpusError, InputError
-from unstated.formats import json_values, rels
+from unstated.formats.annotations import rels
 from unstated.formats.lines import Line
 from unstated.papers.tiasl.pairs import Corpus, Pair
 from unstated.papers.tiasl.settings import Settings
+from unstated.support import json_values
 
 logger = logging.getLogger(__name__)
 

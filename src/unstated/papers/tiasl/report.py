@@ -6,9 +6,9 @@ from collections.abc import Iterator
 import torch
 
 from unstated.corpora.examples import SPLITS
-from unstated.corpora.pdtb3 import SENSES
-from unstated.papers.presenting import drawing, literal, p_greater, spread, table
-from unstated.papers.saving import load_model
+from unstated.corpora.readers.pdtb3 import SENSES
+from unstated.papers.folders import load_model
+from unstated.papers.tables import drawing, literal, p_greater, spread, table
 from unstated.papers.tiasl.classifier import OTHER, Classifier, scores
 from unstated.papers.tiasl.experiment import ALL_CLASSES, Experiment, Results
 from unstated.papers.tiasl.model import VARIANTS

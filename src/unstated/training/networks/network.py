@@ -6,7 +6,7 @@ import torch
 from torch import Tensor, nn
 from transformers import PreTrainedModel
 
-from unstated.runtime.config import TAGS, Architecture, Labels
+from unstated.runtime.config import Architecture, Labels
 from unstated.training.networks.relation_head import RelationHead
 from unstated.training.networks.zero_heads import Ranker, SpanProposer
 
@@ -18,15 +18,15 @@ class Encoding(NamedTuple):
 
 
 class Encoder(nn.Module):
-    def __init__(self, transformer: PreTrainedModel, *, width: int, has_zeros: bool) -> None:
+    def __init__(self, transformer: PreTrainedModel, shape: Architecture) -> None:
         super().__init__()
-        hidden = transformer.config.hidden_size
+        hidden, width = transformer.config.hidden_size, shape.width
         self.transformer = transformer
         self.tagger = nn.Sequential(
-            nn.Linear(2 * hidden, width), nn.GELU(), nn.Linear(width, len(TAGS))
+            nn.Linear(2 * hidden, width), nn.GELU(), nn.Linear(width, len(shape.tags))
         )
         self.for_relations = _projection(hidden, width)
-        self.for_zeros = _projection(hidden, width) if has_zeros else None
+        self.for_zeros = _projection(hidden, width) if shape.has_zeros else None
         with torch.no_grad():  # start near the tags' base rates, which spares the first updates
             self.tagger[-1].get_parameter("bias").copy_(torch.tensor([-3.0, 0.0, 0.0, -3.0]))
 
@@ -47,12 +47,13 @@ class Network(nn.Module):
         self, transformer: PreTrainedModel, shape: Architecture, labels: Labels, dropout: float = 0
     ) -> None:
         super().__init__()
-        self.encoder = Encoder(transformer, width=shape.width, has_zeros=shape.has_zeros)
+        self.shape = shape
+        self.encoder = Encoder(transformer, shape)
         self.relations = RelationHead(
             width=shape.width, slices=shape.slices, labels=labels, dropout=dropout
         )
-        self.proposer = SpanProposer(shape.width) if shape.has_zeros else None
-        self.ranker = Ranker(shape.width) if shape.has_zeros else None
+        self.proposer = SpanProposer(shape) if shape.has_zeros else None
+        self.ranker = Ranker(shape) if shape.has_zeros else None
 
 
 def _projection(hidden: int, width: int) -> nn.Module:

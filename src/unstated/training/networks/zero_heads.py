@@ -1,7 +1,7 @@
 """The product's heads for zeros: a span proposer, and HAN as the ranker of its shortlist.
 
 Shapes: T tokens, G gaps, S spans, C candidates, O referents outside the text. The integer inputs
-come from `unstated.zeros.candidates`.
+come from `unstated.references.candidates`.
 """
 
 from typing import NamedTuple
@@ -9,10 +9,11 @@ from typing import NamedTuple
 import torch
 from torch import Tensor, nn
 
+from unstated.references.candidates import distance_buckets
+from unstated.references.labels import OUTSIDE_REFERENTS, PRONOUNS, ROLES
+from unstated.runtime.config import Architecture
 from unstated.training.networks.han import Encoded, HierarchicalAttentionNetwork
 from unstated.training.networks.masking import take
-from unstated.zeros.candidates import DISTANCES, WIDEST_SPAN
-from unstated.zeros.labels import OUTSIDE_REFERENTS, PRONOUNS, ROLES
 
 
 class Proposal(NamedTuple):
@@ -24,16 +25,17 @@ class Proposal(NamedTuple):
 class SpanProposer(nn.Module):
     """Scores every span for every gap, cheaply: a span's own score, plus one for each end."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, shape: Architecture) -> None:
         super().__init__()
+        width = shape.width
         self.query = nn.Sequential(nn.Linear(2 * width, width), nn.GELU(), nn.LayerNorm(width))
         self.first_pointer = nn.Linear(width, width, bias=False)
         self.last_pointer = nn.Linear(width, width, bias=False)
-        self.distance = nn.Linear(width, DISTANCES)
+        self.distance = nn.Linear(width, distance_buckets(shape))
         self.outside = nn.Linear(width, len(OUTSIDE_REFERENTS))
         self.span_first = nn.Linear(2 * width, width // 4)
         self.span_last = nn.Linear(2 * width, width // 4)
-        self.span_width = nn.Embedding(WIDEST_SPAN, width // 4)
+        self.span_width = nn.Embedding(shape.widest_span, width // 4)
         self.span_scores = nn.Linear(width // 4, 2)
         self.scale = width**-0.5
         nn.init.normal_(self.span_width.weight, std=0.1)
@@ -70,14 +72,15 @@ class Ranking(NamedTuple):
 class Ranker(nn.Module):
     """HAN over the shortlist. Learned features stand where the paper has ones from gold trees."""
 
-    def __init__(self, width: int) -> None:
+    def __init__(self, shape: Architecture) -> None:
         super().__init__()
+        width = shape.width
         narrow = width // 2
         self.outside = nn.Parameter(torch.randn(len(OUTSIDE_REFERENTS), width))
         self.narrow = nn.Sequential(nn.Linear(width, narrow), nn.Tanh())
         self.query = nn.Linear(width, narrow)
         self.mention = nn.Linear(2 * width, narrow)
-        self.distance = nn.Embedding(DISTANCES, 16)
+        self.distance = nn.Embedding(distance_buckets(shape), 16)
         self.han = HierarchicalAttentionNetwork(width=narrow, features=narrow + 17, hidden=narrow)
         self.pronoun = nn.Sequential(
             nn.Linear(width + narrow, narrow), nn.GELU(), nn.Linear(narrow, len(PRONOUNS))

@@ -1,0 +1,200 @@
+"""The data types of a result. Offsets count code points of its `text`, ends exclusive."""
+
+from collections.abc import Mapping
+from copy import deepcopy
+from dataclasses import asdict, dataclass, field
+from typing import Any, NamedTuple
+
+from unstated.errors import UnstatedError
+
+FORMAT = 1
+FINDINGS = ("sentences", "zeros", "relations")  # the lists that grow with the text
+
+
+class Span(NamedTuple):
+    start: int
+    end: int
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """A sentence's place and its language: "zh", "en" or "other"."""
+
+    start: int
+    end: int
+    lang: str
+
+
+@dataclass(frozen=True, slots=True)
+class Turn:
+    """One turn of a dialogue. An unknown speaker is None."""
+
+    start: int
+    end: int
+    speaker: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class Mention:
+    """A span that a zero may stand for, with the probability that it does."""
+
+    start: int
+    end: int
+    text: str
+    score: float
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Attention:
+    """What a network looked at: each row's attention over the columns, and each side's weights.
+
+    For a zero, the rows surround the gap, the columns surround the best candidate, and `words`
+    are that candidate's own. For a relation, they are the two arguments.
+    """
+
+    rows: list[str]
+    columns: list[str]
+    weights: list[list[float]]
+    row_weights: list[float]
+    column_weights: list[float]
+    words: list[str] = field(default_factory=list)
+    word_weights: list[float] = field(default_factory=list)
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Zero:
+    """A dropped pronoun: where it belongs, what it would be, and what it refers to."""
+
+    offset: int
+    sentence: int
+    score: float
+    role: str
+    needed: bool
+    needed_score: float
+    pronoun: str | None
+    pronouns: dict[str, float]
+    refers_to: str
+    antecedent: Mention | None
+    candidates: list[Mention]
+    attention: Attention | None = field(default=None, repr=False)  # only with `explain=True`
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Relation:
+    """How two neighbouring units connect. `arg1` is the one that comes first in the text."""
+
+    arg1: Span
+    arg2: Span
+    type: str
+    sense: str
+    subsense: str | None
+    connective: str | None
+    connective_spans: list[Span]
+    score: float
+    senses: dict[str, float]
+    attention: Attention | None = field(default=None, repr=False)
+
+
+@dataclass(kw_only=True)
+class Analysis:
+    """A text with what it leaves unstated, as plain data. `Document` adds the methods."""
+
+    id: str | int | None = None
+    lang: str
+    text: str
+    sentences: list[Sentence] = field(default_factory=list)
+    zeros: list[Zero] = field(default_factory=list)
+    relations: list[Relation] = field(default_factory=list)
+    turns: list[Turn] | None = None
+    meta: dict[str, Any] = field(default_factory=dict)
+    markup: list[Span] = field(default_factory=list)  # the stretches that were not read as text
+    # The model's bar for an insertion. It travels with the result, so that a stored document
+    # is rewritten the same way without the model.
+    rewrite_threshold: float = 0.5
+
+    def to_dict(self) -> dict[str, Any]:
+        """The result as plain JSON values."""
+        data: dict[str, Any] = {
+            "format": FORMAT,
+            "id": self.id,
+            "lang": self.lang,
+            "text": self.text,
+            **{name: plain(getattr(self, name)) for name in FINDINGS},
+            "rewrite_threshold": self.rewrite_threshold,
+        }
+        if self.turns is not None:
+            data["turns"] = plain(self.turns)
+        if self.markup:
+            data["markup"] = plain(self.markup)
+        if self.meta:
+            data["meta"] = deepcopy(self.meta)
+        return data
+
+
+@dataclass(frozen=True)
+class Edit:
+    """`old`, at `[start, end)` of the input, becomes `new`."""
+
+    start: int
+    end: int
+    old: str
+    new: str
+    kind: str  # "antecedent", "pronoun" or "connective"
+
+
+@dataclass(frozen=True)
+class Rewrite:
+    """A rewritten text, the edits that made it and, for a dialogue, each rewritten turn."""
+
+    text: str
+    edits: list[Edit]
+    turns: list[str] | None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The fields that a rewritten result gains."""
+        data = {"rewritten": self.text, "edits": [asdict(edit) for edit in self.edits]}
+        return data if self.turns is None else data | {"rewritten_turns": list(self.turns)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Failure:
+    """What stands in a batch's results in place of a bad record."""
+
+    id: str | int | None
+    code: str
+    message: str
+    line: int | None
+    file: str | None = None
+
+    @classmethod
+    def of(cls, error: UnstatedError, record: object = None) -> "Failure":
+        """The failure that `error` caused, with the id of `record`."""
+        identifier = (
+            record.get("id") if isinstance(record, Mapping) else getattr(record, "id", None)
+        )
+        return cls(
+            id=identifier if isinstance(identifier, str | int) else None,
+            code=error.code,
+            message=error.message,
+            line=error.line,
+            file=error.source,
+        )
+
+    def to_dict(self) -> dict[str, Any]:
+        """The error record, as the commands write it."""
+        error = {"code": self.code, "message": self.message, "line": self.line}
+        if self.file:
+            error["file"] = self.file
+        return {"format": FORMAT, "id": self.id, "error": error}
+
+
+def plain(value: Any) -> Any:
+    """A part of an analysis as JSON values."""
+    if isinstance(value, str | int | float | None):
+        return value
+    if isinstance(value, list | tuple):
+        return [plain(item) for item in value]
+    if isinstance(value, dict):
+        return dict(value)
+    parts = ((key, getattr(value, key)) for key in value.__slots__)
+    return {key: plain(part) for key, part in parts if part or key != "attention"}

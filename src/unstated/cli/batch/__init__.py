@@ -1,0 +1,1 @@
+"""Many records, from their files through a model to their output."""

@@ -1,0 +1,1 @@
+"""Files whose text lies between markup."""

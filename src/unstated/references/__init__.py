@@ -1,0 +1,1 @@
+"""Anaphors and their antecedents. A gap is an anaphor with no words."""

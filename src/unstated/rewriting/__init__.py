@@ -1,0 +1,1 @@
+"""Writing what a text leaves out back into it."""

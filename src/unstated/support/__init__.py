@@ -1,0 +1,1 @@
+"""Files, pools, limits and progress, which know nothing of language."""

@@ -1,0 +1,103 @@
+"""JSON that is read and written without loss."""
+
+import json
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from unstated.errors import InputError
+from unstated.support import limits
+
+_SPACE = re.compile(r"[ \t\r\n]*")
+# Lone surrogates have no UTF-8, and some readers of JSON Lines break lines at the others.
+_UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+
+
+class JsonError(InputError):
+    code = "bad_json"
+
+
+def dumps(value: object) -> str:
+    return _UNSAFE.sub(lambda m: f"\\u{ord(m[0]):04x}", json.dumps(value, ensure_ascii=False))
+
+
+def loads(text: str) -> Any:
+    value, end = _decode(text, _skip(text, 0))
+    if _skip(text, end) < len(text):
+        raise JsonError("more follows the JSON value; give one record a line")
+    return value
+
+
+def elements(text: str) -> Iterator[tuple[int, Any]]:
+    """The members of one array, or else values in a row, with the line that each starts on.
+
+    A value that is refused gives its error in its place.
+    """
+    position, counted, line = _skip(text, 0), 0, 1
+    in_array = text.startswith("[", position)
+    position = _skip(text, position + in_array)
+    while position < len(text) and not (in_array and text[position] == "]"):
+        line, counted = line + text.count("\n", counted, position), position
+        try:
+            value, position = _decode(text, position)
+        except InputError as error:
+            error.line = error.line or line
+            try:  # if it is JSON all the same, the next value can be found
+                value, position = error, json.JSONDecoder().raw_decode(text, position)[1]
+            except (ValueError, RecursionError):
+                raise error from None
+        yield line, value
+        position = _skip(text, position)
+        if in_array and not text.startswith(",", position):
+            break
+        position = _skip(text, position + in_array)
+    if in_array and text[position:].strip() != "]":
+        line += text.count("\n", counted, position)
+        raise JsonError("the array lacks a comma or its closing bracket; mend it", line=line)
+
+
+def _skip(text: str, position: int) -> int:
+    space = _SPACE.match(text, position)
+    return space.end() if space else position
+
+
+def _decode(text: str, position: int) -> tuple[Any, int]:
+    try:
+        value, end = _DECODER.raw_decode(text, position)
+    except json.JSONDecodeError as error:
+        problem = f"not JSON ({error.msg}: column {error.colno}); mend it"
+        raise JsonError(problem, line=error.lineno) from None
+    except RecursionError:
+        raise limits.deep_nesting() from None
+    except InputError:
+        raise
+    except ValueError:
+        raise JsonError("a number has too many digits; write it as a string") from None
+    check_nesting(value)
+    return value, end
+
+
+def check_nesting(value: object) -> None:
+    level = [value]
+    for _ in range(limits.NESTING + 1):
+        level = [
+            child
+            for parent in level
+            if isinstance(parent, dict | list)
+            for child in (parent.values() if isinstance(parent, dict) else parent)
+        ]
+        if not level:
+            return
+    raise limits.deep_nesting()
+
+
+def _without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+    members: dict[str, Any] = {}
+    for key, value in pairs:
+        if key in members:
+            raise JsonError(f"the key {key[:40]!r} occurs twice; keep one")
+        members[key] = value
+    return members
+
+
+_DECODER = json.JSONDecoder(object_pairs_hook=_without_repeats)

@@ -1,0 +1,73 @@
+"""The batches of a whole run, in order. The seed alone decides them, so a run can be resumed."""
+
+import math
+from collections.abc import Callable, Iterator, Sequence
+from random import Random
+
+from unstated.corpora.examples import Example
+from unstated.corpora.pairs import implicit_pairs, stripped_pairs
+from unstated.runtime.config import Architecture
+from unstated.text.tokens import SentenceTokenizer
+from unstated.training.data.augmentation import varied
+from unstated.training.data.samples import Sample, samples
+from unstated.training.recipe import Recipe, Source
+
+Data = Sequence[tuple[Source, list[Example]]]
+
+_BATCHES_SORTED_TOGETHER = 40  # more saves padding, and mixes the corpora less within a batch
+
+
+def in_view(examples: Sequence[Example], view: str) -> list[Example]:
+    if view == "whole":
+        return list(examples)
+    pairs_of = implicit_pairs if view == "implicit-pairs" else stripped_pairs
+    return [pair for example in examples for pair in pairs_of(example)]
+
+
+def schedule(
+    data: Data, tokenizer: SentenceTokenizer, shape: Architecture, recipe: Recipe
+) -> list[list[Sample]]:
+    random = Random(recipe.seed)
+
+    def samples_of(example: Example) -> Iterator[Sample]:
+        """A teacher has something to say of every window."""
+        every = samples(example, tokenizer, shape, random)
+        return (sample for sample in every if sample.is_labelled or recipe.teacher)
+
+    timed = [
+        entry for source, examples in data for entry in _timed(source, examples, samples_of, random)
+    ]
+    batches: list[list[Sample]] = []
+    pool: list[Sample] = []
+    pooled = 0
+    for _, sample in sorted(timed, key=lambda entry: entry[0]):
+        pool.append(sample)
+        pooled += len(sample.tokens)
+        if pooled >= _BATCHES_SORTED_TOGETHER * recipe.batch_tokens:
+            batches += _by_length(pool, recipe.batch_tokens, random)
+            pool, pooled = [], 0
+    return batches + _by_length(pool, recipe.batch_tokens, random)
+
+
+def _timed(
+    source: Source,
+    examples: list[Example],
+    samples_of: Callable[[Example], Iterator[Sample]],
+    random: Random,
+) -> Iterator[tuple[float, Sample]]:
+    """Each sample with the moment of the run, from 0 to 1, at which it is seen."""
+    for done in range(math.ceil(source.passes)):
+        for example in examples:
+            for sample in samples_of(varied(example, examples, random)):
+                if (moment := (done + random.random()) / source.passes) < 1:
+                    yield moment * source.until, sample
+
+
+def _by_length(pool: list[Sample], budget: int, random: Random) -> list[list[Sample]]:
+    batches: list[list[Sample]] = []
+    for sample in sorted(pool, key=lambda sample: len(sample.tokens)):
+        if not batches or (len(batches[-1]) + 1) * len(sample.tokens) > budget:
+            batches.append([])
+        batches[-1].append(sample)
+    random.shuffle(batches)
+    return batches

@@ -1,0 +1,97 @@
+"""The network that a run starts from: a pretrained encoder with new heads, or a finished model."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+
+import torch
+
+from unstated.corpora.examples import Example
+from unstated.runtime.config import Architecture, Config
+from unstated.runtime.locations import locate
+from unstated.text.tokens import SentenceTokenizer
+from unstated.training.data.inventory import build_labels
+from unstated.training.data.samples import Sample
+from unstated.training.data.schedule import Data, schedule
+from unstated.training.networks.adapters import add_adapters
+from unstated.training.networks.network import Network
+from unstated.training.pretrained import load_pretrained, public_name, transformer_settings
+from unstated.training.pruning import prune
+from unstated.training.recipe import Recipe
+from unstated.training.restoration import check_labels, restore
+from unstated.training.teacher import Teacher
+
+_PRUNING_BATCHES = 36
+
+
+@dataclass(frozen=True)
+class Start:
+    network: Network
+    tokenizer: SentenceTokenizer
+    config: Config
+    batches: list[list[Sample]]
+    teacher: Teacher | None
+
+
+def some_windows(batches: Sequence[Sequence[Sample]], count: int) -> Iterator[torch.Tensor]:
+    """The token ids of about `count` batches from all through a run."""
+    some = (sample for batch in batches[:: len(batches) // count + 1] for sample in batch)
+    return (torch.tensor(sample.tokens["id"].copy()) for sample in some)
+
+
+def start(lang: str, recipe: Recipe, data: Data, checkpoints: Path) -> Start:
+    teacher = None
+    if recipe.teacher:
+        teacher = Teacher(locate(recipe.teacher) / lang, checkpoints / "teacher.sqlite")
+    torch.manual_seed(recipe.seed)
+    examples = [example for _, its_examples in data for example in its_examples]
+    if recipe.base:
+        network, tokenizer, config = restore(locate(recipe.base) / lang, recipe.dropout)
+        config = replace(config, pretrained=None)
+    else:
+        network, tokenizer, config = _from_encoder(lang, recipe, data, examples, teacher)
+    if recipe.base or teacher:
+        check_labels(config, examples)
+    batches = schedule(data, tokenizer, config.architecture, recipe)
+    if recipe.heads or recipe.feed_forward:
+        config = _pruned(network, config, recipe, batches)
+    if recipe.adapter_rank:
+        transformer = network.encoder.transformer
+        add_adapters(transformer, rank=recipe.adapter_rank, from_layer=recipe.frozen_layers)
+    return Start(network, tokenizer, config, batches, teacher)
+
+
+def _from_encoder(
+    lang: str, recipe: Recipe, data: Data, examples: Sequence[Example], teacher: Teacher | None
+) -> tuple[Network, SentenceTokenizer, Config]:
+    pretrained = load_pretrained(recipe, lang, (example.text for example in examples))
+    shape = Architecture(
+        encoder=public_name(recipe.encoder or ""),
+        transformer=transformer_settings(pretrained.transformer),
+        width=recipe.width,
+        slices=recipe.slices,
+        has_zeros=any(example.zeros for example in examples),
+        window=recipe.window,
+        context=recipe.context,
+    )
+    if teacher:
+        theirs, labels = teacher.config.architecture, teacher.config.labels
+        shape = replace(shape, width=theirs.width, slices=theirs.slices, has_zeros=theirs.has_zeros)
+    else:
+        whole = [e for source, its in data for e in its if source.view == "whole"]
+        labels = build_labels(whole or examples)
+    network = Network(pretrained.transformer, shape, labels, recipe.dropout)
+    if teacher:
+        teacher.lend_heads(network)
+    return network, pretrained.tokenizer, Config(lang, pretrained.tokenizer.special, labels, shape)
+
+
+def _pruned(
+    network: Network, config: Config, recipe: Recipe, batches: Sequence[Sequence[Sample]]
+) -> Config:
+    transformer, windows = network.encoder.transformer, some_windows(batches, _PRUNING_BATCHES)
+    prune(transformer, windows, heads=recipe.heads, feed_forward=recipe.feed_forward)
+    shape = replace(
+        config.architecture, transformer=transformer_settings(transformer), heads=recipe.heads
+    )
+    return replace(config, architecture=shape)

@@ -19,7 +19,8 @@ from tokenizers import Tokenizer
 
 from unstated.document import Sentence, Turn
 from unstated.text.script import HAN, URL, simplified
-from unstated.text.sentences import after_list_mark, trim
+from unstated.text.sentences import COLOUR_CODE, after_list_mark, trim
+from unstated.text.stops import CITATION
 
 Tokens = NDArray[np.void]
 Indices = NDArray[np.int64]
@@ -51,7 +52,7 @@ TOKEN = np.dtype(
 
 _LETTER = r"[[\p{L}\p{M}\p{Nd}]--\p{Han}]"
 _PIECE = regex.compile(
-    rf"{URL}"
+    rf"{COLOUR_CODE}|{URL}"
     r"|[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+"
     rf"|(?![\d#*]\ufe0f?\u20e3){_LETTER}+(?:(?:['’_.-]|(?<=\d)[,:：．](?=\d)){_LETTER}+)*"
     r"|\s+|…+|\.{2,}|—+|\X",
@@ -64,6 +65,8 @@ _PUNCTUATION = {
     "zh": _QUOTES | dict(zip(",.!?;:()—–", "，。！？；：（）--", strict=True)) | {"...": "⋯"},
     "en": _QUOTES | {"。": ".", "、": ","},
 }
+_SPACED_CODES = re.compile(rf"\s(?:{COLOUR_CODE})+")
+_FINAL_CITATIONS = re.compile(rf"(?<=[。！？.!?”\"]){CITATION}+$")
 _HAN_RUN = re.compile(f"[{HAN}]+")
 _SPACED_HAN = re.compile(f"(?<=[{HAN}])[ \u3000]+(?=[{HAN}])")
 _SPACED_MARK = re.compile(f"[{HAN}] [，。？！]")
@@ -108,15 +111,19 @@ class SentenceTokenizer:
     def __call__(self, text: str, sentence: Sentence, index: int, ends: Collection[int]) -> Tokens:
         """The tokens of sentence number `index`. A break follows each offset in `ends`."""
         opening = after_list_mark(text, sentence.start, sentence.end)
-        line = text[opening : sentence.end]
+        line = _FINAL_CITATIONS.sub("", text[opening : sentence.end])
+        spaced = {codes.end() for codes in _SPACED_CODES.finditer(line)} if "\x1b" in line else ()
         commas = _spaces_for_commas(line) if self.lang == "zh" else set()
         rows = []
         for match in _PIECE.finditer(line):
             first, last = match.span()
-            if line[first].isspace() and first not in commas:
+            if (line[first].isspace() and first not in commas) or line[first] == "\x1b":
                 continue
             start, end = opening + first, opening + last
-            ids, kind = self.piece(text, start, end)
+            if first in spaced:  # the space before this word is behind a colour code
+                ids, kind = self.piece(f" {match[0]}", 1, 1 + last - first)
+            else:
+                ids, kind = self.piece(text, start, end)
             if len(ids) == 1:  # nearly always, and this loop is the runtime's hottest
                 rows.append((ids[0], start, end, index, kind, True, True, False, False))
             else:

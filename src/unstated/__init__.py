@@ -6,7 +6,7 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from unstated.analysis import Failure, Mention, Relation, Zero
+from unstated.analysis import Entity, Failure, Mention, Reference, Relation, Zero
 from unstated.document import Document
 from unstated.errors import InputError, ModelError, UnstatedError
 
@@ -18,10 +18,12 @@ if TYPE_CHECKING:
 __all__ = [
     "Analyzer",
     "Document",
+    "Entity",
     "Failure",
     "InputError",
     "Mention",
     "ModelError",
+    "Reference",
     "Relation",
     "UnstatedError",
     "Zero",

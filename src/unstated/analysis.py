@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 from unstated.errors import UnstatedError
 
 FORMAT = 1
-FINDINGS = ("sentences", "zeros", "relations")  # the lists that grow with the text
+FINDINGS = ("sentences", "zeros", "references", "entities", "relations")  # grow with the text
+_ONLY_IF_SET = ("attention", "preposition")
 
 
 class Span(NamedTuple):
@@ -36,7 +37,7 @@ class Turn:
 
 @dataclass(frozen=True, slots=True)
 class Mention:
-    """A span that a zero may stand for, with the probability that it does."""
+    """A span that a zero or a reference may stand for, with the probability that it does."""
 
     start: int
     end: int
@@ -76,7 +77,52 @@ class Zero:
     refers_to: str
     antecedent: Mention | None
     candidates: list[Mention]
+    entity: int | None = None  # an index into the document's entities
+    preposition: str | None = None  # of an English gap: "the population [of Lyon]"
     attention: Attention | None = field(default=None, repr=False)  # only with `explain=True`
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Reference:
+    """An overt phrase that points back. Its `kind` is "pronoun", "nominal" or "contrast"."""
+
+    start: int
+    end: int
+    text: str
+    kind: str
+    sentence: int
+    score: float
+    refers_to: str
+    antecedent: Mention | None
+    candidates: list[Mention]
+    entity: int | None = None
+    attention: Attention | None = field(default=None, repr=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Name:
+    """The mention that best identifies an entity."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Entity:
+    """A chain of mentions of one thing, in reading order."""
+
+    name: Name
+    spans: list[Span]
+
+
+@dataclass(frozen=True, slots=True)
+class Heading:
+    """A title or a section's heading, without its marks. Level 1 is the highest."""
+
+    start: int
+    end: int
+    level: int
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -104,10 +150,13 @@ class Analysis:
     text: str
     sentences: list[Sentence] = field(default_factory=list)
     zeros: list[Zero] = field(default_factory=list)
+    references: list[Reference] = field(default_factory=list)
+    entities: list[Entity] = field(default_factory=list)
     relations: list[Relation] = field(default_factory=list)
     turns: list[Turn] | None = None
     meta: dict[str, Any] = field(default_factory=dict)
     markup: list[Span] = field(default_factory=list)  # the stretches that were not read as text
+    headings: list[Heading] = field(default_factory=list)
     # The model's bar for an insertion. It travels with the result, so that a stored document
     # is rewritten the same way without the model.
     rewrite_threshold: float = 0.5
@@ -126,6 +175,8 @@ class Analysis:
             data["turns"] = plain(self.turns)
         if self.markup:
             data["markup"] = plain(self.markup)
+        if self.headings:
+            data["headings"] = plain(self.headings)
         if self.meta:
             data["meta"] = deepcopy(self.meta)
         return data
@@ -197,4 +248,4 @@ def plain(value: Any) -> Any:
     if isinstance(value, dict):
         return dict(value)
     parts = ((key, getattr(value, key)) for key in value.__slots__)
-    return {key: plain(part) for key, part in parts if part or key != "attention"}
+    return {key: plain(part) for key, part in parts if part or key not in _ONLY_IF_SET}

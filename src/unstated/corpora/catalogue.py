@@ -5,12 +5,14 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 from unstated.corpora.examples import SPLITS, Example, Reading, Split
 from unstated.corpora.files import RESOURCES
 from unstated.corpora.labelled import read_labelled
 from unstated.corpora.readers import (
     cec,
+    chats,
     cluewsc,
     csrl,
     discogem,
@@ -18,7 +20,9 @@ from unstated.corpora.readers import (
     guofeng,
     rewrite,
     ted_cdb,
+    texts,
     treebanks,
+    unlabelled,
 )
 from unstated.errors import CorpusError, InputError
 from unstated.support.cache import cache_folder
@@ -34,16 +38,81 @@ class Corpus:
     credit: str
     reader: Callable[[Path, Split], Reading] | None = None
     is_bundled: bool = False  # the project's own, model-labelled
-    text_from: str | None = None  # the corpus that its stand-off labels point into
+    text_from: tuple[str, ...] = ()  # the corpora that its stand-off labels point into
     is_split: bool = True  # or else it has only a training part
 
 
-def _own(lang: str, holds: str, text_from: str | None = None, *, is_split: bool = True) -> Corpus:
-    licence = f"Apache-2.0; text as {text_from}" if text_from else "Apache-2.0"
+def _own(lang: str, holds: str, *text_from: str, is_split: bool = True) -> Corpus:
+    sources = text_from[0] if len(text_from) == 1 else "its sources"
+    licence = f"Apache-2.0; text as {sources}" if text_from else "Apache-2.0"
     credit = "model-labelled" if text_from else "model-written and model-labelled"
     return Corpus(
         lang, holds, licence, credit, is_bundled=True, text_from=text_from, is_split=is_split
     )
+
+
+def _text(lang: str, genre: str, licence: str, credit: str, *how: Any) -> Corpus:
+    """Real text with no labels. `how` is a general reader and its arguments."""
+    reader = unlabelled.reader(lang, genre, *how)
+    return Corpus(lang, f"none; {genre}", licence, credit, reader, is_split=False)
+
+
+_MARKDOWN = texts.files, "**/*.md*"
+_WIKIPEDIA = "encyclopedia", "CC BY-SA", "Wikipedia's authors"
+_ARTICLES = texts.json_lines, "**/wiki_00", ["text"]
+_OFFICIAL = "public domain"
+_ASSISTANT = "assistant chat", "Apache-2.0", "Open Assistant's volunteers"
+
+_REAL_TEXT = {
+    "cmrc": _text("zh", *_WIKIPEDIA, texts.squad_articles, "*/*_dev.json"),
+    "drcd": _text("zh", *_WIKIPEDIA, texts.squad_articles, "*.json"),
+    "text-wikipedia-zh-a": _text("zh", *_WIKIPEDIA, *_ARTICLES),
+    "text-wikipedia-zh-b": _text("zh", *_WIKIPEDIA, *_ARTICLES),
+    "text-wikipedia-en": _text("en", *_WIKIPEDIA, *_ARTICLES),
+    "text-ntrex": _text(
+        "zh+en",
+        "news",
+        "CC BY-SA 4.0",
+        "NTREX-128",
+        texts.grouped_lines,
+        "*/*.txt",
+        "DOCUMENT_IDS.tsv",
+    ),
+    "text-tainan": _text(
+        "zh",
+        "city news",
+        _OFFICIAL,
+        "Tainan City",
+        texts.json_files,
+        "docs/**/*.json",
+        ["title", "content"],
+    ),
+    "text-laws": _text("zh", "law", _OFFICIAL, "China's courts and legislators", *_MARKDOWN),
+    "text-tidb": _text("zh", "manual", "CC BY-SA", "PingCAP", *_MARKDOWN),
+    "text-linux101": _text("zh", "manual", "CC BY-SA", "USTC's Linux users", *_MARKDOWN),
+    "text-hf-course": _text("en", "manual", "Apache-2.0", "Hugging Face", *_MARKDOWN),
+    "text-lctt": _text("zh", "article", "CC BY-SA 4.0", "LCTT's translators", *_MARKDOWN),
+    "text-osguide": _text("zh+en", "advice", "CC BY 4.0", "Open Source Guides", *_MARKDOWN),
+    "text-howtocook": _text("zh", "recipe", "Unlicense", "HowToCook's authors", *_MARKDOWN),
+    "text-asap": _text(
+        "zh", "review", "Apache-2.0", "Meituan", texts.csv_column, "data/*.csv", "reviewbody"
+    ),
+    "text-csdiy": _text("zh", "review", "MIT", "CSDIY's authors", *_MARKDOWN),
+    "text-luxun": _text("zh", "literature", _OFFICIAL, "Lu Xun", texts.fenced_files, "**/*.md"),
+    "text-storybooks": _text("zh", "story", "CC BY", "Global African Storybook", *_MARKDOWN),
+    "text-audrey": _text("zh+en", "interview", "CC0", "Audrey Tang and guests", *_MARKDOWN),
+    "kdconv": _text("zh", "chat", "Apache-2.0", "Zhou et al. 2020", chats.kdconv),
+    "oasst-zh": _text("zh", *_ASSISTANT, chats.instructions),
+    "oasst-en": _text("en", *_ASSISTANT, chats.message_trees),
+}
+
+# These are in the dev and test parts of the real-text corpora alone, and are scored apart.
+HELD_OUT = ("text-linux101", "text-osguide", "text-storybooks")
+
+
+def _documents_in(lang: str) -> list[str]:
+    chat_corpora = ("kdconv", "oasst-zh", "oasst-en")
+    return [n for n, corpus in _REAL_TEXT.items() if lang in corpus.lang and n not in chat_corpora]
 
 
 _UD = "Universal Dependencies contributors"
@@ -65,8 +134,13 @@ CORPORA = {
         "en", "implicit pairs", "none stated", "Scholman et al. 2022", discogem.read
     ),
     "disrpt2025": Corpus("en", "a .rels sample; download only", _GUM_TERMS, "DISRPT 2025"),
+    **_REAL_TEXT,
+    "unstated-real-zh": _own("zh", "gaps, references, chains, relations", *_documents_in("zh")),
+    "unstated-real-en": _own("en", "references, chains, relations", *_documents_in("en")),
+    "unstated-questions-zh": _own("zh", "last questions", "kdconv", "oasst-zh"),
+    "unstated-questions-en": _own("en", "last questions", "oasst-en"),
     "unstated-texts": _own("zh", "gaps, antecedents"),
-    "unstated-gcdt": _own("zh", "gaps, antecedents; relations in train", "gcdt"),
+    "unstated-gcdt": _own("zh", "gaps, references, chains; relations in train", "gcdt"),
     "unstated-guofeng": _own("zh", "antecedents", "guofeng"),
     "unstated-pairs-zh": _own("zh", "implicit pairs"),
     "unstated-pairs-en": _own("en", "implicit pairs"),

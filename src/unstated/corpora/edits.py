@@ -4,10 +4,12 @@ import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable
 from dataclasses import replace
+from functools import lru_cache
 from itertools import accumulate
 
 from unstated.analysis import Span, Turn
-from unstated.corpora.examples import Example
+from unstated.corpora.examples import Example, GoldEntity
+from unstated.formats.markup.markdown import markdown_prose
 
 Change = tuple[int, int, str]  # start, end, new text
 
@@ -43,6 +45,17 @@ def edit(example: Example, changes: Iterable[Change]) -> Example:
             )
             for z in example.zeros
         ),
+        references=tuple(
+            replace(
+                reference,
+                span=spans([reference.span])[0],
+                antecedents=spans(reference.antecedents),
+                parts=spans(reference.parts),
+                rivals=spans(reference.rivals),
+            )
+            for reference in example.references
+        ),
+        entities=tuple(GoldEntity(spans([e.name])[0], spans(e.spans)) for e in example.entities),
         gaps_from=moved(example.gaps_from),
         relations=tuple(
             replace(
@@ -57,6 +70,22 @@ def edit(example: Example, changes: Iterable[Change]) -> Example:
         ),
         noun_phrases=spans(example.noun_phrases),
     )
+
+
+def without_markdown(example: Example) -> Example:
+    """The prose that a model reads of a Markdown document, or of a chat's answers."""
+    answers = [Span(turn.start, turn.end) for turn in example.turns if turn.speaker == "assistant"]
+    changes = [
+        (first + start, first + end, new)
+        for first, last in (answers if example.turns else [Span(0, len(example.text))])
+        for start, end, new in _markdown_changes(example.text[first:last])
+    ]
+    return edit(example, changes)
+
+
+@lru_cache(maxsize=64)  # a history comes once for each of its last turns
+def _markdown_changes(text: str) -> list[Change]:
+    return list(markdown_prose(text).changes())
 
 
 def punctuated(chat: Example) -> Example:

@@ -28,6 +28,23 @@ class GoldZero:
     antecedents: tuple[Span, ...] = ()  # mentions of one entity; any of them is right
     parts: tuple[Span, ...] = ()  # mentions that are the antecedent only together
     position_is_exact: bool = True  # false where a converter, not a labeller, placed the gap
+    preposition: str | None = None  # of an English gap
+
+
+@dataclass(frozen=True)
+class GoldReference:
+    span: Span
+    kind: str  # "pronoun", "nominal" or "contrast"
+    refers_to: str | None = None
+    antecedents: tuple[Span, ...] = ()  # the entity's other mentions; any of them is right
+    parts: tuple[Span, ...] = ()
+    rivals: tuple[Span, ...] = ()  # phrases that are labelled as not being the antecedent
+
+
+@dataclass(frozen=True)
+class GoldEntity:
+    name: Span
+    spans: tuple[Span, ...]
 
 
 @dataclass(frozen=True)
@@ -57,7 +74,14 @@ class Example:
     turns: tuple[Turn, ...] = ()
     zeros: tuple[GoldZero, ...] = ()
     gap_coverage: GapCoverage = "some"
-    gaps_from: int = 0  # the coverage holds from this offset on
+    gaps_from: int = 0  # the coverage of gaps and references holds from this offset on
+    references: tuple[GoldReference, ...] = ()
+    has_all_references: bool = False  # so that an unmarked phrase is none
+    entities: tuple[GoldEntity, ...] = ()
+    has_whole_chains: bool = False  # so that a phrase outside the antecedents is a wrong one
+    standalone: str | None = None  # a chat's last turn, made to stand alone
+    is_tempting: bool = False  # that turn is complete, but looks like a follow-up
+    source: str | None = None  # the corpus that holds the text, where the labels are stand-off
     relations: tuple[GoldRelation, ...] = ()
     has_all_relations: bool = False
     is_pair: bool = False

@@ -4,70 +4,30 @@ docs/labelled-format.md describes it.
 """
 
 import hashlib
-import json
 import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
+from operator import attrgetter
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
-from pydantic import BaseModel, ValidationError
+from pydantic import ValidationError
 
-from unstated.analysis import Span
+from unstated.analysis import Turn
+from unstated.corpora import labelled_schema as schema
+from unstated.corpora.edits import edit, without_markdown
 from unstated.corpora.examples import Example, GapCoverage, GoldRelation, GoldZero
+from unstated.corpora.labelled_chains import Chains, within
 from unstated.errors import CorpusError, InputError, first_problem
 from unstated.formats.records import parse_record
+from unstated.support import json_values
 from unstated.text.language import main_language
 from unstated.text.script import HAN, simplified
 
-LABELLED_FORMAT = 1
-
 _REMEDY = "see docs/labelled-format.md"
-_BETWEEN_RECORDS = re.compile(r"[\s,]*")
 
 # Finds the outside document that stand-off labels are for, by corpus and name.
 Resolver = Callable[[str, str], Example]
-
-
-class _Antecedent(BaseModel):
-    start: int
-    end: int
-
-
-class _Zero(BaseModel):
-    offset: int
-    role: Literal["subject", "object", "possessive", "topic", "other"] | None = None
-    needed: bool | None = None
-    pronoun: str | None = None
-    refers_to: Literal["text", "speaker", "addressee", "none"] | None = None
-    antecedents: list[Span] = []
-    antecedent: _Antecedent | None = None  # as results have it, so that corrected ones can be read
-    parts: list[Span] = []
-
-
-class _Relation(BaseModel):
-    arg1: Span | None = None
-    arg2: Span | None = None
-    type: Literal["implicit", "explicit", "none"] = "implicit"
-    sense: str | None = None
-    subsense: str | None = None
-    connective: str | None = None
-    connective_spans: list[Span] = []
-
-
-class _Source(BaseModel):
-    corpus: str
-    document: str
-    sha256: str
-
-
-class _Labels(BaseModel):
-    format: int = LABELLED_FORMAT
-    genre: str = "unknown"
-    source: _Source | None = None
-    coverage: Literal["all", "needed", "some"] = "all"
-    zeros: list[_Zero] | None = None
-    relations: list[_Relation] | None = None
 
 
 def checksum(text: str) -> str:
@@ -75,10 +35,10 @@ def checksum(text: str) -> str:
 
 
 def read_labelled(path: Path, resolve: Resolver) -> list[Example]:
-    examples = []
+    examples: list[Example] = []
     for line, record in records(path):
         try:
-            examples.append(_example(record, f"{path.stem}-{line}", resolve))
+            examples += _examples(record, f"{path.stem}-{line}", resolve)
         except ValidationError as error:
             problem = f"{first_problem(error)}; {_REMEDY}"
             raise CorpusError(problem, source=str(path), line=line) from None
@@ -90,40 +50,56 @@ def read_labelled(path: Path, resolve: Resolver) -> list[Example]:
 def records(path: Path) -> Iterator[tuple[int, Any]]:
     """The records of a JSON Lines file or of one JSON array, with the line that each starts on."""
     try:
-        text = path.read_text(encoding="utf-8-sig").rstrip()
+        yield from json_values.elements(path.read_text(encoding="utf-8-sig"), leniently=True)
     except (OSError, UnicodeDecodeError) as error:
         problem = getattr(error, "strerror", None) or "not UTF-8"
         raise CorpusError(f"{problem}; give a labelled file in UTF-8", source=str(path)) from None
-    if text.lstrip().startswith("[") and text.endswith("]"):
-        text = text.replace("[", " ", 1)[:-1]
-    position, counted, line = 0, 0, 1
-    while (gap := _BETWEEN_RECORDS.match(text, position)) and gap.end() < len(text):
-        line, counted = line + text.count("\n", counted, gap.end()), gap.end()
-        try:
-            record, position = json.JSONDecoder().raw_decode(text, gap.end())
-        except json.JSONDecodeError as error:
-            problem = f"not JSON ({error.msg}); {_REMEDY}"
-            raise CorpusError(problem, source=str(path), line=error.lineno) from None
-        yield line, record
+    except InputError as error:
+        raise CorpusError(error.message, source=str(path), line=error.line) from None
 
 
-def _example(record: Any, default_id: str, resolve: Resolver) -> Example:
-    labels = _Labels.model_validate(record)
-    if labels.format > LABELLED_FORMAT:
+def _examples(record: Any, default_id: str, resolve: Resolver) -> list[Example]:
+    labels = schema.Labels.model_validate(record)
+    if labels.format > schema.LABELLED_FORMAT:
         raise InputError(f"labelled format {labels.format} is newer than this release; upgrade")
-    if labels.zeros is None and labels.relations is None:
-        raise InputError(f"the record has neither zeros nor relations; {_REMEDY}")
+    lists = labels.zeros, labels.relations, labels.references, labels.last_turns
+    if all(labelled is None for labelled in lists):
+        raise InputError(f"the record has neither zeros nor relations nor references; {_REMEDY}")
+    following = None
     if labels.source:
-        example = _outside_text(labels.source, resolve)
+        example, following = _outside_text(labels.source, resolve)
     else:
-        example = _own_text(record, default_id, labels.genre)
-    if labels.zeros and re.search(f"[{HAN}]", example.text):
+        example = _own_text(record, default_id)
+    example = replace(example, genre=labels.genre or example.genre)
+    if labels.last_turns is None:
+        examples = [_labelled(example, labels)]
+    else:
+        examples = [
+            _with_last_turn(replace(example, id=f"{example.id}#{number}"), labels, turn, following)
+            for number, turn in enumerate(labels.last_turns)
+        ]
+    return [*map(without_markdown, examples)] if labels.markdown else examples
+
+
+def _labelled(example: Example, labels: schema.Labels) -> Example:
+    if labels.zeros and re.search(f"[{HAN}]", example.text) and not example.gaps_from:
         example = replace(example, lang="zh")  # a mixed text teaches the model that has zeros
-    if labels.zeros is not None and example.lang == "zh":
-        zeros = sorted((_zero(z, example.text) for z in labels.zeros), key=lambda z: z.offset)
+    chains = Chains(example.text, labels.entities)
+    if labels.zeros is not None and (example.lang == "zh" or example.turns):
+        zeros = sorted(map(chains.zero, labels.zeros), key=attrgetter("offset"))
         example = _with_zeros(example, zeros, labels.coverage)
     elif labels.zeros:
-        raise InputError("only Chinese has zeros; remove them")
+        raise InputError("only Chinese has zeros, outside a chat; remove them")
+    if labels.references or labels.entities:  # a model that finds none leaves both lists empty
+        references = sorted(map(chains.reference, labels.references or []), key=attrgetter("span"))
+        is_whole = labels.coverage == "all" and labels.references is not None
+        example = replace(
+            example,
+            references=tuple(references),
+            has_all_references=is_whole,
+            entities=chains.entities,
+            has_whole_chains=is_whole and bool(chains.entities),
+        )
     if example.is_pair and len(labels.relations or []) != 1:
         raise InputError(f"a pair has exactly one relation; {_REMEDY}")
     if labels.relations is not None:
@@ -133,7 +109,29 @@ def _example(record: Any, default_id: str, resolve: Resolver) -> Example:
     return example
 
 
-def _own_text(record: dict[str, Any], default_id: str, genre: str) -> Example:
+def _with_last_turn(
+    history: Example, labels: schema.Labels, turn: schema.LastTurn, following: str | None
+) -> Example:
+    """The chat that goes on with `turn`. Only that turn's gaps and references are labelled."""
+    words = following if turn.text is None else turn.text
+    if words is None or len(history.turns) < 2:
+        raise InputError(f"a last turn needs its text, and two or more turns before it; {_REMEDY}")
+    start, standalone = len(history.text) + 1, turn.standalone
+    if not isinstance(standalone, str):
+        standalone = edit(Example("", history.lang, "", words), standalone).text
+    chat = replace(
+        history,
+        text=f"{history.text}\n{words}",
+        turns=(*history.turns, Turn(start, start + len(words), history.turns[-2].speaker)),
+        gaps_from=start,
+        standalone=standalone,
+        is_tempting=turn.tempting,
+    )
+    own = labels.model_copy(update={"zeros": turn.zeros, "references": turn.references})
+    return replace(_labelled(chat, own), has_all_references=True)
+
+
+def _own_text(record: dict[str, Any], default_id: str) -> Example:
     if "text" in record:  # a result has its text, and its turns as offsets
         turns = [turn for turn in record.get("turns") or [] if isinstance(turn, dict)]
         record = {key: value for key, value in record.items() if key != "turns"}
@@ -146,7 +144,7 @@ def _own_text(record: dict[str, Any], default_id: str, genre: str) -> Example:
     return Example(
         id=default_id if given.id is None else str(given.id),
         lang=given.lang or main_language(given.text),
-        genre=genre,
+        genre="unknown",
         text=given.text,
         turns=tuple(given.turns or ()),
         relations=(GoldRelation(*given.pair, type="implicit"),) if given.pair else (),
@@ -154,14 +152,18 @@ def _own_text(record: dict[str, Any], default_id: str, genre: str) -> Example:
     )
 
 
-def _outside_text(source: _Source, resolve: Resolver) -> Example:
-    example = resolve(source.corpus, source.document)
-    if checksum(example.text) != source.sha256:
+def _outside_text(source: schema.Source, resolve: Resolver) -> tuple[Example, str | None]:
+    """The labelled stretch of a document and, in a chat, the turn that follows it."""
+    whole = resolve(source.corpus, source.document)
+    text = whole.text[: source.end]
+    if checksum(text) != source.sha256:
         raise InputError(
             f"the text of {source.document} is not the one that was labelled; "
             f"run `unstated data download {source.corpus}`"
         )
-    return example
+    turns = tuple(turn for turn in whole.turns if turn.end <= len(text))
+    following = [whole.text[turn.start : turn.end] for turn in whole.turns[len(turns) :]]
+    return replace(whole, text=text, turns=turns, source=source.corpus), next(iter(following), None)
 
 
 def _with_zeros(example: Example, zeros: list[GoldZero], coverage: GapCoverage) -> Example:
@@ -181,25 +183,11 @@ def _with_zeros(example: Example, zeros: list[GoldZero], coverage: GapCoverage) 
     return replace(example, zeros=tuple(merged))
 
 
-def _zero(zero: _Zero, text: str) -> GoldZero:
-    if not 0 <= zero.offset <= len(text):
-        raise InputError(f"offset {zero.offset} is outside the text; use 0 to {len(text)}")
-    single = [Span(zero.antecedent.start, zero.antecedent.end)] if zero.antecedent else []
-    antecedents, parts = _within(text, [*zero.antecedents, *single]), _within(text, zero.parts)
-    refers_to = zero.refers_to or ("text" if antecedents or parts else None)
-    if (refers_to == "text") != bool(antecedents or parts):
-        raise InputError(
-            f'the zero at {zero.offset} must have antecedents exactly when it refers to "text"'
-        )
-    pronoun = zero.pronoun and simplified(zero.pronoun)
-    return GoldZero(zero.offset, zero.role, zero.needed, pronoun, refers_to, antecedents, parts)
-
-
-def _relation(relation: _Relation, example: Example) -> GoldRelation:
+def _relation(relation: schema.Relation, example: Example) -> GoldRelation:
     arguments = example.relations[0] if example.is_pair else relation
     if arguments.arg1 is None or arguments.arg2 is None:
         raise InputError(f"a relation in a text needs arg1 and arg2; {_REMEDY}")
-    arg1, arg2 = _within(example.text, [arguments.arg1, arguments.arg2])
+    arg1, arg2 = within(example.text, [arguments.arg1, arguments.arg2])
     if arg2.start < arg1.start:
         raise InputError("arg1 must come first in the text; swap the arguments and the direction")
     if relation.type != "none" and not relation.sense:
@@ -212,12 +200,5 @@ def _relation(relation: _Relation, example: Example) -> GoldRelation:
         relation.sense if relation.type != "none" else None,
         relation.subsense if relation.type != "none" else None,
         connective if relation.type == "implicit" else None,
-        _within(example.text, relation.connective_spans),
+        within(example.text, relation.connective_spans),
     )
-
-
-def _within(text: str, spans: list[Span]) -> tuple[Span, ...]:
-    for start, end in spans:
-        if not 0 <= start < end <= len(text):
-            raise InputError(f"span [{start}, {end}] is empty or outside 0 to {len(text)}")
-    return tuple(spans)

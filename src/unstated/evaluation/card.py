@@ -55,8 +55,8 @@ def _summary(config: Config) -> str:
 
 def _corpora(config: Config) -> list[str]:
     names = config.provenance["corpora"]
-    sources = (CORPORA[name].text_from for name in names if name in CORPORA)
-    return list(dict.fromkeys([*names, *filter(None, sources)]))
+    sources = (source for name in names if name in CORPORA for source in CORPORA[name].text_from)
+    return list(dict.fromkeys([*names, *sources]))
 
 
 def _data(config: Config) -> str:

@@ -9,6 +9,7 @@ from unstated.errors import InputError
 from unstated.support import limits
 from unstated.text.language import LANGUAGES
 from unstated.text.prose import Prose
+from unstated.text.turns import laid_out
 
 if TYPE_CHECKING:
     from unstated.formats.annotations.conllu_files import Tree
@@ -98,14 +99,7 @@ def parse_lang(lang: object) -> str | None:
 def _dialogue(given: object) -> tuple[str, list[Turn]]:
     if isinstance(given, str | bytes) or not isinstance(given, Sequence):
         raise InputError(f'"turns" must be a list, each {_TURN_FORMS}, not {_kind(given)}')
-    lines: list[str] = []
-    turns: list[Turn] = []
-    for index, turn in enumerate(given):
-        speaker, line = _turn(turn, index)
-        start = turns[-1].end + 1 if turns else 0
-        turns.append(Turn(start, start + len(line), speaker))
-        lines.append(line)
-    return "\n".join(lines), turns
+    return laid_out(_turn(turn, index) for index, turn in enumerate(given))
 
 
 def _turn(turn: object, index: int) -> tuple[str | None, str]:

@@ -7,7 +7,20 @@ from functools import cached_property
 from operator import attrgetter
 from typing import NamedTuple, TypeVar
 
-from unstated.analysis import Analysis, Mention, Relation, Span, Turn, Zero
+from unstated.analysis import (
+    Analysis,
+    Entity,
+    Heading,
+    Mention,
+    Name,
+    Reference,
+    Relation,
+    Span,
+    Turn,
+    Zero,
+)
+
+BLOCK_BREAK = "\n\n\n"  # one blank line could be taken for a wrap in text from a PDF
 
 _Result = TypeVar("_Result", bound=Analysis)
 
@@ -25,6 +38,7 @@ class Prose:
     def __init__(self, source: str) -> None:
         self.source = source
         self.turns: list[Turn] = []  # as offsets into the prose
+        self.headings: list[Heading] = []
         self._pieces: list[_Piece] = []
         self._sealed: list[tuple[Span, Span]] = []  # in the prose, and in the source
 
@@ -49,6 +63,22 @@ class Prose:
         if start < len(self):
             self._sealed.append((Span(start, len(self)), source))
 
+    def mark_heading(self, start: int, level: int) -> None:
+        """The prose from `start` to here is a heading."""
+        if start < len(self):
+            self.headings.append(Heading(start, len(self), level))
+
+    def changes(self) -> Iterator[tuple[int, int, str]]:
+        """What turns the source into the prose: each a start, an end and the new text."""
+        done = 0
+        for piece in self._pieces:
+            if done < piece.source.start:
+                yield done, piece.source.start, ""
+            if not piece.is_copy:
+                yield *piece.source, piece.words
+            done = piece.source.end
+        yield done, len(self.source), ""
+
     @cached_property
     def text(self) -> str:
         return "".join(piece.words for piece in self._pieces)
@@ -62,6 +92,9 @@ class Prose:
                 replace(s, **self._whole(s.start, s.end)._asdict()) for s in document.sentences
             ],
             zeros=[self._zero(zero) for zero in document.zeros if self._is_open(zero.offset)],
+            references=[self._reference(r) for r in document.references if self._is_plain(r)],
+            entities=[self._entity(entity) for entity in document.entities],
+            headings=[Heading(*self._whole(h.start, h.end), h.level) for h in self.headings],
             relations=[
                 self._relation(r) for r in document.relations if self._is_open(r.arg2.start)
             ],
@@ -107,6 +140,31 @@ class Prose:
             antecedent=zero.antecedent and self._mention(zero.antecedent),
             candidates=[self._mention(mention) for mention in zero.candidates],
         )
+
+    def _is_plain(self, reference: Reference) -> bool:
+        """Whether it is running text, as against code or a link's label."""
+        source = self.source[slice(*self._whole(reference.start, reference.end))]
+        return (
+            self._is_open(reference.start)
+            and self._is_open(reference.end)
+            and (source.split() == reference.text.split())
+        )
+
+    def _reference(self, reference: Reference) -> Reference:
+        start, end = self._span(reference.start, reference.end)
+        return replace(
+            reference,
+            start=start,
+            end=end,
+            text=self.source[start:end],
+            antecedent=reference.antecedent and self._mention(reference.antecedent),
+            candidates=[self._mention(mention) for mention in reference.candidates],
+        )
+
+    def _entity(self, entity: Entity) -> Entity:
+        start, end = self._span(entity.name.start, entity.name.end)
+        spans = [self._span(*span) for span in entity.spans]
+        return Entity(Name(start, end, self.source[start:end]), spans)
 
     def _mention(self, mention: Mention) -> Mention:
         start, end = self._span(mention.start, mention.end)

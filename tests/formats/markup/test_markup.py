@@ -6,6 +6,7 @@ import unstated
 from unstated import InputError
 from unstated.formats.markup.markdown import markdown_prose
 from unstated.formats.markup.subtitles import subtitle_prose
+from unstated.text.prose import BLOCK_BREAK
 
 MARKDOWN = """\
 ---
@@ -48,7 +49,7 @@ SRT = """\
 
 
 def test_markdown_is_read_as_its_prose():
-    assert markdown_prose(MARKDOWN).text.split("\n\n") == [
+    assert markdown_prose(MARKDOWN).text.split(BLOCK_BREAK) == [
         "小王的笔记",
         "小王装了 pip ，看了文档。很好。\n回家了。",
         "人",

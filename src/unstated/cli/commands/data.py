@@ -35,9 +35,13 @@ def list_corpora(data: options.Data = None) -> None:
     for heading in "Corpus", "Language", "Labels", "Terms", "By", "Here":
         table.add_column(heading, no_wrap=heading == "Corpus")
     for name, corpus in CORPORA.items():
-        is_here = (data / (corpus.text_from or name)).is_dir()
-        state = "yes" if is_here else f"needs {corpus.text_from}" if corpus.text_from else "no"
-        state = "bundled" if corpus.is_bundled and not corpus.text_from else state
+        missing = [source for source in corpus.text_from if not (data / source).is_dir()]
+        if not corpus.is_bundled:
+            state = "yes" if (data / name).is_dir() else "no"
+        elif missing:
+            state = f"needs {missing[0]}" if len(missing) == 1 else f"needs {len(missing)} others"
+        else:
+            state = "yes" if corpus.text_from else "bundled"
         table.add_row(name, corpus.lang, corpus.holds, corpus.licence, corpus.credit, state)
     console = Console(markup=False, highlight=False)
     console.width = console.width if console.is_terminal else 200
@@ -61,7 +65,7 @@ def download(
     from unstated.corpora import catalogue, downloads
 
     data, pins = data or catalogue.default_data_folder(), downloads.pins()
-    wanted = [catalogue.lookup(name).text_from or name for name in names or pins]
+    wanted = [n for name in names or pins for n in catalogue.lookup(name).text_from or [name]]
     for name in dict.fromkeys(wanted):
         if name not in pins or downloads.is_intact(pins[name], data / name):
             logger.info("%s is here already", name)

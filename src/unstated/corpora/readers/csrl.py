@@ -14,6 +14,7 @@ from unstated.analysis import Span, Turn
 from unstated.corpora.examples import Example, GoldZero, Reading, Split, occurrences
 from unstated.corpora.files import malformed, read_text
 from unstated.text.clauses import clause_start
+from unstated.text.turns import laid_out
 
 _SPEAKERS = ("agent", "human")
 
@@ -61,10 +62,8 @@ def _example(name: str, predicates: list[_Predicate], left_out: Counter[str]) ->
         for index, token in enumerate(tokens)
     ]
     text, starts = "".join(pieces), [0, *accumulate(map(len, pieces))]
-    turns: list[Turn] = []
-    for speaker, line in zip([t for t in tokens[1:] if t in _SPEAKERS], text.split("\n")):  # noqa: B905
-        start = turns[-1].end + 1 if turns else 0
-        turns.append(Turn(start, start + len(line), speaker))
+    speakers = [token for token in tokens[1:] if token in _SPEAKERS]
+    _, turns = laid_out(zip(speakers, text.split("\n"), strict=False))
 
     zeros: dict[int, GoldZero] = {}
     for predicate in predicates:

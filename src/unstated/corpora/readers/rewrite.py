@@ -10,13 +10,15 @@ import os
 import re
 from collections.abc import Iterator
 from dataclasses import replace
+from itertools import cycle
 from pathlib import Path
 
-from unstated.analysis import Span, Turn
+from unstated.analysis import Span
 from unstated.corpora.examples import Example, GoldZero, Reading, Split, occurrences
 from unstated.corpora.files import RESOURCES, malformed, read_text
 from unstated.errors import MissingExtraError
 from unstated.references.labels import PRONOUNS
+from unstated.text.turns import laid_out
 
 _LINES = {"train": range(1, 17_001), "dev": range(17_001, 18_001), "test": range(18_001, 20_001)}
 _REPLACED = re.compile("[他她它]们?|[这那][个里儿]?")
@@ -98,11 +100,8 @@ def _is_noun_phrase(phrase: str) -> bool:
 
 
 def _chat(number: int, lines: list[str], inserted: Span | None, rewritten: str) -> Example:
-    turns: list[Turn] = []
-    for index, line in enumerate(lines):
-        start = turns[-1].end + 1 if turns else 0
-        turns.append(Turn(start, start + len(line), "AB"[index % 2]))
-    text, last = "\n".join(lines), turns[-1].start
+    text, turns = laid_out(zip(cycle("AB"), lines))
+    last = turns[-1].start
     name = f"line-{number}" if inserted else f"line-{number}-rewritten"
     chat = Example(name, "zh", "chat", text, tuple(turns), gap_coverage="copied", gaps_from=last)
     if inserted is None:

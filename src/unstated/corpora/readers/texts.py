@@ -60,11 +60,13 @@ def csv_column(folder: Path, pattern: str, column: str) -> Iterator[Text]:
             yield Text(f"{path.stem}-{number}", row[column].replace("\\n", "\n"))
 
 
-def grouped_lines(folder: Path, name: str, ids: str) -> Iterator[Text]:
-    """Lines, grouped into documents by the same lines of the file `ids`."""
-    names, lines = (read_text(folder / file).rstrip("\n").split("\n") for file in (ids, name))
-    for document, group in groupby(zip(names, lines, strict=True), key=lambda pair: pair[0]):
-        yield Text(document, "\n".join(line for _, line in group))
+def grouped_lines(folder: Path, pattern: str, ids: str) -> Iterator[Text]:
+    """Each file's lines, grouped into documents by the same lines of the file `ids`."""
+    names = read_text(folder / ids).split()
+    for path in find(folder, pattern):
+        lines = zip(names, read_text(path).rstrip("\n").split("\n"), strict=True)
+        for name, group in groupby(lines, key=lambda pair: pair[0]):
+            yield Text(f"{path.stem}/{name}", "\n".join(line for _, line in group))
 
 
 def _paragraphs(record: dict[str, Any], fields: Sequence[str]) -> str:

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 
 from unstated.analysis import Span
 from unstated.support import limits
-from unstated.text.prose import Prose
+from unstated.text.prose import BLOCK_BREAK, Prose
 from unstated.text.script import URL
 
 # Front matter and display mathematics, which CommonMark does not know.
@@ -39,14 +39,17 @@ _INLINE = re.compile(
 
 def markdown_prose(text: str) -> Prose:
     prose = Prose(text)
-    for block in _blocks(text):
+    for block, heading_level in _blocks(text):
+        start = len(prose)
         _add_inline(prose, *block)
-        prose.separate("\n\n")
+        if heading_level:
+            prose.mark_heading(start, heading_level)
+        prose.separate(BLOCK_BREAK)
     return prose
 
 
-def _blocks(text: str) -> Iterator[Span]:
-    """Paragraphs, headings and table cells, less the marks that open them."""
+def _blocks(text: str) -> Iterator[tuple[Span, int]]:
+    """Paragraphs, headings and table cells, less their opening marks, with a heading's level."""
     from markdown_it import MarkdownIt
 
     starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text)), len(text)]
@@ -55,6 +58,7 @@ def _blocks(text: str) -> Iterator[Span]:
     )
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2})
     text, done, in_cell = text.replace("\0", "\ufffd"), 0, False  # as the parser has it
+    level = 0
     for token in parser.enable("table").disable("inline").parse(plain):
         if token.level > limits.NESTING:
             raise limits.deep_nesting()
@@ -76,8 +80,9 @@ def _blocks(text: str) -> Iterator[Span]:
                     lines[-1]
                 )
             if done <= start < end:
-                yield Span(start, done := end)
+                yield Span(start, done := end), level
         in_cell = token.type in ("th_open", "td_open")
+        level = int(token.tag[1]) if token.type == "heading_open" else 0
 
 
 def _add_inline(prose: Prose, start: int, end: int, *, in_link: bool = False) -> None:

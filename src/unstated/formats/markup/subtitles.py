@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from unstated.analysis import Span, Turn
 from unstated.errors import InputError
-from unstated.text.prose import Prose
+from unstated.text.prose import BLOCK_BREAK, Prose
 from unstated.text.script import HAN
 
 _TIME = r"(?:\d+:)?\d{1,2}:\d{2}(?:[.,]\d{1,3})?"
@@ -44,7 +44,7 @@ def subtitle_prose(text: str) -> Prose:
         if index:
             goes_on = not opens_turn and _goes_on(lines[index - 1], line, is_punctuated)
             is_chinese = _UNSPACED.match(lines[index - 1].words[-1]) or _UNSPACED.match(line.words)
-            prose.separate(" " * (not is_chinese) if goes_on else "\n\n")
+            prose.separate(" " * (not is_chinese) if goes_on else BLOCK_BREAK)
         turn = Turn(len(prose), 0, line.speaker) if opens_turn else prose.turns.pop()
         _add(prose, line.span)
         prose.turns.append(Turn(turn.start, len(prose), turn.speaker))

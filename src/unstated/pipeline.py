@@ -1,19 +1,24 @@
 """One record through the models: segment, encode each window once, and run the heads on it."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from operator import attrgetter
+from typing import TypeVar
 
-from unstated.analysis import Relation, Sentence, Zero
+from unstated.analysis import Reference, Sentence, Zero
 from unstated.document import Document
 from unstated.errors import InputError, ModelError
 from unstated.formats.records import Record, parse_record
-from unstated.references.finder import ZeroFinder
+from unstated.references.finder import AnaphorFinder
+from unstated.references.gaps import GapFinder
 from unstated.relations.finder import LONGEST_ARGUMENT, RelationFinder
 from unstated.runtime.model import LanguageModel, Model
+from unstated.text.history import QUESTION_WINDOW, excerpt
 from unstated.text.language import OTHER
 from unstated.text.segmentation import segment
-from unstated.text.windows import windows
+from unstated.text.windows import Window, windows
 
+_Anaphor = TypeVar("_Anaphor", Zero, Reference)
 Progress = Callable[[float], None]  # is told of each share of a record, once it is read
 
 
@@ -66,12 +71,15 @@ def _analyze(model: Model, record: Record, options: Options) -> Document:
         numbered = [(index, s) for index, s in enumerate(sentences) if s.lang == its_lang]
         its_model = model.ready(its_lang, lambda: options.on_progress(0))
         with its_model.reading():
-            zeros, relations = _read(its_model, record, numbered, options)
-        document.zeros += zeros
-        document.relations += relations
-    document.relations.sort(key=lambda relation: relation.arg2.start)
-    if "zh" in languages:
-        document.rewrite_threshold = model["zh"].config.calibration.rewrite_threshold
+            _read(its_model, record, numbered, options, document)
+    document.zeros.sort(key=attrgetter("offset"))
+    document.references.sort(key=attrgetter("start", "end"))
+    document.relations.sort(key=attrgetter("arg2.start"))
+    resolving = [model[its].config for its in languages if model[its].config.architecture.has_zeros]
+    if resolving:
+        calibration = max(resolving, key=lambda config: config.lang == lang).calibration
+        for_chats = calibration.question_threshold if record.turns else None
+        document.rewrite_threshold = for_chats or calibration.rewrite_threshold
     return document
 
 
@@ -88,28 +96,61 @@ def _read(
     record: Record,
     sentences: Sequence[tuple[int, Sentence]],
     options: Options,
-) -> tuple[list[Zero], list[Relation]]:
-    zeros, shape = None, model.config.architecture
-    if shape.has_zeros:
-        zeros = ZeroFinder(
-            model,
-            record.text,
-            gaps=record.gaps,
-            threshold=options.threshold,
-            explain=options.explain,
-        )
-    elif record.gaps and model.config.lang == "zh":
-        raise ModelError("this model was trained without zeros; use another for given gaps")
+    document: Document,
+) -> None:
+    """Add what the model of one language finds in its `sentences` to `document`."""
+    anaphors = _anaphor_finder(model, record, options)
     relations = RelationFinder(model, record.text, record.pair, explain=options.explain)
-    encoded = model.tokenizer.sentences(record.text, sentences, record.turns or ())
-    for window in windows(encoded, shape.window, shape.context):
-        tokens = window.tokens(model.tokenizer.special, zeros.memory if zeros else ())
+    for window in _windows(model, record, sentences):
+        tokens = window.tokens(model.tokenizer.special, anaphors.remembered() if anaphors else ())
         encoding = model.encode(tokens["id"])
         is_last = window.ends_sentence and window.body["sentence"][-1] == sentences[-1][0]
-        if zeros:
-            zeros.read(tokens, encoding, is_last=is_last)
-        relations.read(window, tokens, encoding, is_last=is_last)
-        options.on_progress(
-            int(window.body["end"][-1] - window.body["start"][0]) / len(record.text)
-        )
-    return zeros.zeros if zeros else [], relations.relations
+        if anaphors:
+            anaphors.read(tokens, encoding, is_last=is_last)
+        if not record.is_question:
+            relations.read(window, tokens, encoding, is_last=is_last)
+        read = int(window.body["end"][-1] - window.body["start"][0])
+        options.on_progress(read / len(record.text))
+    document.relations += relations.relations
+    if anaphors:
+        known = len(document.entities)  # from the text's other language
+        document.zeros += [_renumbered(zero, known) for zero in anaphors.zeros]
+        document.references += [_renumbered(found, known) for found in anaphors.references]
+        document.entities += anaphors.entities()
+
+
+def _anaphor_finder(model: LanguageModel, record: Record, options: Options) -> AnaphorFinder | None:
+    config, is_chinese = model.config, model.config.lang == "zh"
+    if not config.architecture.has_zeros:
+        if record.gaps and is_chinese:
+            raise ModelError("this model was trained without zeros; use another for given gaps")
+        return None
+    # English has gaps only in a chat's last turn.
+    last_turn = record.turns[-1].start if record.turns else len(record.text) + 1
+    gaps = GapFinder(
+        config,
+        record.text,
+        given=record.gaps if is_chinese or record.gaps is None else [],
+        threshold=options.threshold,
+        start=0 if is_chinese else last_turn,
+    )
+    return AnaphorFinder(model, record.text, gaps, explain=options.explain)
+
+
+def _windows(
+    model: LanguageModel, record: Record, sentences: Sequence[tuple[int, Sentence]]
+) -> Iterator[Window]:
+    shape, tokenizer = model.config.architecture, model.tokenizer
+    encoded = tokenizer.sentences(record.text, sentences, record.turns or ())
+    if record.is_question and record.turns:
+        chosen = excerpt(record.text, encoded, record.turns, tokenizer.special.separator)
+        return windows(chosen, QUESTION_WINDOW, shape.context)
+    return windows(encoded, shape.window, shape.context)
+
+
+def _renumbered(anaphor: _Anaphor, by: int) -> _Anaphor:
+    return (
+        replace(anaphor, entity=anaphor.entity + by)
+        if by and anaphor.entity is not None
+        else anaphor
+    )

@@ -4,6 +4,8 @@ import numpy as np
 from builders import SHAPE, frame_of, tokenised, words_of
 
 from unstated.references import candidates
+from unstated.references.anaphors import gap_sites
+from unstated.references.memory import remember
 
 
 def spelled(text, frame, spans):
@@ -13,7 +15,7 @@ def spelled(text, frame, spans):
 def test_a_gap_never_stands_between_two_marks():
     text = "好，“走！”"
     tokens = frame_of(text).tokens
-    assert tokens["start"][candidates.gap_sites(tokens)].tolist() == [0, 1, 2, 3, 4]
+    assert tokens["start"][gap_sites(tokens)].tolist() == [0, 1, 2, 3, 4]
 
 
 def test_spans_stay_inside_a_clause_and_under_the_widest():
@@ -48,5 +50,5 @@ def test_the_shortlist_has_the_best_spans_in_reach_and_then_the_outside_referent
 def test_the_memory_keeps_the_latest_mentions_once_each():
     (tokens,), memory = tokenised(text := "甲乙丙乙丁"), []
     for place in range(5):
-        memory = candidates.remember(SHAPE, memory, tokens[place : place + 1])
+        memory = remember(memory, tokens[place : place + 1], 3)
     assert [words_of(text, mention) for mention in memory] == ["丁", "乙", "丙"]

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from unstated.analysis import Span, Zero
 from unstated.corpora.examples import Example, GoldZero
 from unstated.evaluation.metrics import Score, Tally, accuracy, f1
-from unstated.references.labels import is_pro_form
+from unstated.text.pro_forms import is_pro_form
 from unstated.text.script import simplified
 
 

@@ -26,6 +26,7 @@ class Record:
     turns: list[Turn] | None = None
     pair: tuple[Span, Span] | None = None
     gaps: list[int] | None = None
+    is_question: bool = False  # only what its last turn needs is read
     meta: dict[str, Any] = field(default_factory=dict)
     prose: Prose | None = None  # what is left of a text with markup
     parse: "list[Tree] | None" = None  # of a CoNLL-U document

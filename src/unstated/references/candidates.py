@@ -1,6 +1,6 @@
 """The inputs of the span proposer and of the ranker, as indices into a frame of tokens.
 
-A gap is named by the token that follows it, and a span by its first and last tokens.
+A span is named by its first and last tokens.
 """
 
 from dataclasses import dataclass
@@ -9,11 +9,14 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from unstated.references.anaphors import Anaphors
+from unstated.references.cues import facts, token_cues
 from unstated.references.labels import OUTSIDE_REFERENTS
 from unstated.runtime.config import Architecture
 from unstated.text.tokens import Floats, Indices, Kind, Mask, Tokens
 from unstated.text.windows import Frame
 
+_CONSIDERED = 48  # spans, of which a shortlist takes those that do not overlap
 _EDGE_MARKS = ("《〈（(【[", "》〉）)】]", "“”‘’「」『』\"'", "%％+#")
 
 Arrays = dict[str, NDArray[Any]]
@@ -26,22 +29,6 @@ def distance_buckets(shape: Architecture) -> int:
 
 def _buckets_in_window(shape: Architecture) -> int:
     return (len(shape.clause_steps) + 1) * (len(shape.sentence_steps) + 1)
-
-
-def gap_sites(tokens: Tokens) -> Mask:
-    """The tokens that a gap can precede: never inside a piece or between two marks."""
-    kind = tokens["kind"]
-    before = np.roll(kind, 1)
-    can_follow = (kind == Kind.WORD) | (before == Kind.WORD)
-    opens_clause = (kind == Kind.MARK) & (before >= Kind.PAUSE) & (np.roll(kind, -1) == Kind.WORD)
-    sites: Mask = tokens["in_body"] & tokens["opens_piece"] & (can_follow | opens_clause)
-    return sites
-
-
-def token_after(tokens: Tokens, offset: int) -> int | None:
-    """The body token that a gap at `offset` precedes, if this window reaches that far."""
-    found = np.flatnonzero(tokens["in_body"] & (tokens["start"] >= offset))
-    return int(found[0]) if len(found) else None
 
 
 def all_spans(shape: Architecture, frame: Frame) -> Indices:
@@ -78,19 +65,19 @@ def well_formed(text: str, tokens: Tokens, spans: Indices) -> Mask:
     return keep
 
 
-def in_reach(frame: Frame, gaps: Indices, spans: Indices) -> Mask:
-    """[gaps, spans]: whether the span precedes the gap in its window."""
-    same_window = frame.window[gaps][:, None] == frame.window[spans[:, 0]]
-    reach: Mask = same_window & (spans[:, 1] < gaps[:, None])
+def in_reach(frame: Frame, starts: Indices, spans: Indices) -> Mask:
+    """[anaphors, spans]: whether the span precedes the anaphor's start in its window."""
+    same_window = frame.window[starts][:, None] == frame.window[spans[:, 0]]
+    reach: Mask = same_window & (spans[:, 1] < starts[:, None])
     return reach
 
 
-def distances(shape: Architecture, frame: Frame, gaps: Indices) -> Indices:
-    """[gaps, tokens]: a bucket for the clauses and sentences between, or the place in memory."""
+def distances(shape: Architecture, frame: Frame, starts: Indices) -> Indices:
+    """[anaphors, tokens]: a bucket for the clauses and sentences between, or for the memory."""
     tokens = frame.tokens
-    clauses = np.digitize(frame.clause[gaps][:, None] - frame.clause, shape.clause_steps)
+    clauses = np.digitize(frame.clause[starts][:, None] - frame.clause, shape.clause_steps)
     sentences = np.digitize(
-        tokens["sentence"][gaps][:, None] - tokens["sentence"], shape.sentence_steps
+        tokens["sentence"][starts][:, None] - tokens["sentence"], shape.sentence_steps
     )
     window_start = np.searchsorted(frame.window, frame.window)
     recency = np.clip(
@@ -102,17 +89,28 @@ def distances(shape: Architecture, frame: Frame, gaps: Indices) -> Indices:
     )
 
 
-def proposer_inputs(shape: Architecture, frame: Frame, gaps: Indices, spans: Indices) -> Arrays:
-    return {"gaps": gaps, "spans": spans, "distances": distances(shape, frame, gaps)}
+def proposer_inputs(
+    shape: Architecture, frame: Frame, anaphors: Anaphors, spans: Indices
+) -> Arrays:
+    """In the order of the network's arguments."""
+    inputs = {
+        "gaps": anaphors.first,
+        "spans": spans,
+        "distances": distances(shape, frame, anaphors.first),
+    }
+    if not shape.has_references:
+        return inputs
+    cues = token_cues(frame, anaphors)
+    return inputs | {"lasts": anaphors.last, "kinds": anaphors.kinds, "cues": cues}
 
 
 @dataclass(frozen=True)
 class Shortlist:
-    """For each gap, the proposer's best spans, then the referents outside the text."""
+    """For each anaphor, the proposer's best spans, then the referents outside the text."""
 
-    columns: Indices  # [gaps, candidates], into the proposer's scores
-    spans: Indices  # [gaps, candidates, 2]; an outside referent is a token past the frame's end
-    is_real: Mask  # [gaps, candidates]; false where fewer spans than places are in reach
+    columns: Indices  # [anaphors, candidates], into the proposer's scores
+    spans: Indices  # [anaphors, candidates, 2]; an outside referent is a token past the frame's end
+    is_real: Mask  # [anaphors, candidates]; false where fewer spans than places are in reach
 
 
 def shortlist(
@@ -120,38 +118,56 @@ def shortlist(
 ) -> Shortlist:
     """`scores` has a column for each span and then one for each outside referent."""
     span_scores = np.where(reach, scores[:, : len(spans)], -np.inf)
-    best = np.argsort(-span_scores, axis=1, kind="stable")[:, : shape.shortlist]
+    if shape.has_references:
+        best, is_real = _best_apart(spans, span_scores, shape.shortlist)
+    else:
+        best = np.argsort(-span_scores, axis=1, kind="stable")[:, : shape.shortlist]
+        is_real = np.take_along_axis(reach, best, axis=1)
     outside = np.broadcast_to(
         np.arange(len(OUTSIDE_REFERENTS)), (len(best), len(OUTSIDE_REFERENTS))
     )
     return Shortlist(
         columns=np.concatenate([best, len(spans) + outside], axis=1),
         spans=np.concatenate([spans[best], np.stack([len(frame) + outside] * 2, axis=2)], axis=1),
-        is_real=np.concatenate([np.take_along_axis(reach, best, axis=1), outside >= 0], axis=1),
+        is_real=np.concatenate([is_real, outside >= 0], axis=1),
     )
 
 
+def _best_apart(spans: Indices, scores: Floats, count: int) -> tuple[Indices, Mask]:
+    """[anaphors, count]: the best spans that overlap no better one, and which places are filled."""
+    most = min(_CONSIDERED, len(spans))
+    top = np.argpartition(-scores, most - 1, axis=1)[:, :most]
+    left, (first, last) = np.take_along_axis(scores, top, axis=1), np.moveaxis(spans[top], -1, 0)
+    rows, chosen, is_real = np.arange(len(top))[:, None], [], []
+    for _ in range(count):
+        best = left.argmax(1)[:, None]
+        chosen.append(top[rows, best])
+        is_real.append(np.isfinite(left[rows, best]))
+        left[(first <= last[rows, best]) & (first[rows, best] <= last)] = -np.inf
+    return np.hstack(chosen), np.hstack(is_real)
+
+
 def ranker_inputs(
-    shape: Architecture, frame: Frame, gaps: Indices, candidates: Shortlist
+    shape: Architecture, frame: Frame, anaphors: Anaphors, candidates: Shortlist, proposed: Arrays
 ) -> Arrays:
-    """Token indices for each context and content, with -1 as padding."""
+    """Token indices for each context and content, with -1 as padding, after `proposer_inputs`."""
     first, last = candidates.spans[..., 0], candidates.spans[..., 1]
     is_outside = first >= len(frame)
-    first_inside, last_inside = np.where(is_outside, 0, first), np.where(is_outside, 0, last)
+    inside = np.where(is_outside[..., None], 0, candidates.spans)
     content = last[..., None] - np.arange(shape.content_tokens)[::-1]
-    distance = np.take_along_axis(distances(shape, frame, gaps), last_inside, axis=1)
+    around = _around(shape, frame, inside[..., 0], inside[..., 1])
+    distance = np.take_along_axis(proposed["distances"], inside[..., 1], axis=1)
     outside_distance = distance_buckets(shape) - len(OUTSIDE_REFERENTS) + first - len(frame)
-    return {
-        "gap_context": _around(shape, frame, gaps, gaps - 1),
-        "context": np.where(
-            is_outside[..., None],
-            first[..., None],
-            _around(shape, frame, first_inside, last_inside),
-        ),
+    inputs: Arrays = {
+        "gap_context": _around(shape, frame, anaphors.first, anaphors.last),
+        "context": np.where(is_outside[..., None], first[..., None], around),
         "content": np.where(content >= first[..., None], content, -1),
         "edges": candidates.spans,
         "distance": np.where(is_outside, outside_distance, distance),
     }
+    if shape.has_references:
+        inputs["facts"] = facts(frame, anaphors, inside, proposed["cues"]) * ~is_outside[..., None]
+    return inputs
 
 
 def _around(shape: Architecture, frame: Frame, first: Indices, last: Indices) -> Indices:
@@ -160,9 +176,3 @@ def _around(shape: Architecture, frame: Frame, first: Indices, last: Indices) ->
     inside = np.clip(index, 0, len(frame) - 1)
     same_window = frame.window[inside] == frame.window[first][..., None]
     return np.where((inside == index) & same_window, index, -1)
-
-
-def remember(shape: Architecture, memory: list[Tokens], mention: Tokens) -> list[Tokens]:
-    """The memory with `mention` as its most recent entry."""
-    others = [old for old in memory if not np.array_equal(old["id"], mention["id"])]
-    return [mention, *others][: shape.remembered_mentions]

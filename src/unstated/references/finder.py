@@ -1,121 +1,114 @@
-"""Finds and resolves the zeros of one text, window by window."""
+"""Finds and resolves the zeros and references of one text, window by window."""
 
-import re
-from collections import deque
-from collections.abc import Sequence
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from unstated.analysis import Zero
-from unstated.references import candidates
-from unstated.references.labels import PRONOUNS, PRONOUNS_OF, ROLES, is_pro_form
-from unstated.references.ranking import Ranked, rank
+from unstated.analysis import Entity, Reference, Zero
+from unstated.references.anaphors import Anaphors, likely_references
+from unstated.references.entities import Antecedents, Chains, Phrase, Ranking
+from unstated.references.gaps import Gap, GapFinder
+from unstated.references.labels import KINDS
+from unstated.references.ranking import Ranked, WindowRanker
 from unstated.runtime.model import Encoding, LanguageModel
-from unstated.runtime.probabilities import likeliest, rounded, sigmoid, softmax
-from unstated.text.script import is_traditional, to_traditional
+from unstated.runtime.probabilities import likeliest, rounded, softmax
 from unstated.text.tokens import Tokens
 
-_LEAST_PRONOUN = 0.01
-_IN_A_NUMBER = re.compile(r"(?<=[$¥￥€£/+~-])\d|(?<=\d)(?:[%％‰°℃]|[/~-]\d)")  # $5, 1/2, 50%
-_CLAUSE_END = re.compile(r"[吗嗎么麼嘛呢吧啊呀哦啦了]* *(?:[，。！？；,.!?;\r\n]|$)")
+LEAST_REFERENCE = 0.15  # a less likely phrase is not even ranked
+_LEAST_MENTION = -0.5  # a logit
 
 
-class ZeroFinder:
-    def __init__(
-        self,
-        model: LanguageModel,
-        text: str,
-        *,
-        gaps: Sequence[int] | None,
-        threshold: float | None,
-        explain: bool,
-    ) -> None:
-        """With `gaps`, the zeros are exactly those."""
+class _Overt(NamedTuple):
+    row: int  # among the window's spans
+    kind: int
+    score: float
+
+
+class AnaphorFinder:
+    def __init__(self, model: LanguageModel, text: str, gaps: GapFinder, *, explain: bool) -> None:
         self.zeros: list[Zero] = []
-        self.memory: list[Tokens] = []
-        self._model = model
-        self._shape = model.config.architecture
-        self._text = text
-        self._given = None if gaps is None else deque(gaps)
-        self._explain = explain
-        self._calibration = model.config.calibration
-        self._threshold = self._calibration.gap_threshold if threshold is None else threshold
-        self._spell = to_traditional if is_traditional(text) else str
+        self.references: list[Reference] = []
+        self._model, self._text, self._gaps, self._explain = model, text, gaps, explain
+        shape = model.config.architecture
+        self._chains = (Chains if shape.has_references else Antecedents)(shape.remembered_mentions)
+
+    def remembered(self) -> list[Tokens]:
+        """The names to put before the next window."""
+        return self._chains.remembered()
+
+    def entities(self) -> list[Entity]:
+        return self._chains.entities() if isinstance(self._chains, Chains) else []
 
     def read(self, tokens: Tokens, encoding: Encoding, *, is_last: bool) -> None:
-        logits = encoding.tags[:, self._shape.tags.index("gap")] / self._calibration.gap_temperature
-        gap = sigmoid(logits + self._calibration.gap_bias)
-        needed = sigmoid(encoding.tags[:, self._shape.tags.index("needed")])
-        if self._given is None:
-            found = np.flatnonzero(candidates.gap_sites(tokens) & (gap >= self._threshold))
-            places = [(token, int(tokens["start"][token])) for token in found.tolist()]
-            places = [place for place in places if not _IN_A_NUMBER.match(self._text, place[1])]
-        else:
-            places = _given_places(self._given, tokens, is_last)
-            gap[:] = 1
-        if not places:
+        window = WindowRanker(self._model, self._text, tokens, encoding.zero_states)
+        gaps = self._gaps.find(tokens, encoding.tags, is_last=is_last)
+        overt = self._detect(window, tokens)
+        if not gaps and not overt:
             return
-        gaps = np.array([token for token, _ in places], np.int64)
-        states = encoding.zero_states
-        rankings = rank(self._model, self._text, tokens, gaps, states, explain=self._explain)
-        for (token, offset), ranked in zip(places, rankings, strict=True):
-            sentence = int(tokens["sentence"][token])
-            zero = self._zero(offset, sentence, gap[token], gap[token] * needed[token], ranked)
-            if zero.antecedent and not is_pro_form(zero.antecedent.text):
-                self.memory = candidates.remember(
-                    self._shape, self.memory, ranked.mentions[zero.antecedent]
-                )
-            self.zeros.append(zero)
-
-    def _zero(
-        self, offset: int, sentence: int, score: float, needed: float, ranked: Ranked
-    ) -> Zero:
-        refers_to = likeliest(ranked.referents)
-        forms = _pronouns(ranked)
-        pronoun = likeliest({name: forms[name] for name in PRONOUNS_OF[refers_to]})
-        return Zero(
-            offset=offset,
-            sentence=sentence,
-            score=rounded(score),
-            role=self._role(offset, ranked),
-            needed=bool(needed >= self._calibration.needed_threshold),
-            needed_score=rounded(needed),
-            pronoun=self._spell(pronoun),
-            pronouns={
-                self._spell(name): rounded(probability)
-                for name, probability in sorted(forms.items(), key=lambda item: -item[1])
-                if probability >= _LEAST_PRONOUN or name == pronoun
-            },
-            refers_to=refers_to,
-            antecedent=next(iter(ranked.mentions)) if refers_to == "text" else None,
-            candidates=list(ranked.mentions),
-            attention=ranked.attention,
+        anaphors = Anaphors.of(
+            np.array([gap.token for gap in gaps], np.int64),
+            window.spans[[found.row for found in overt]],
+            np.array([found.kind for found in overt], np.int64),
         )
+        every: list[Gap | _Overt] = [*gaps, *overt]
+        rankings = list(window.rank(anaphors, explain=self._explain))
+        for index in np.argsort(anaphors.first, kind="stable"):  # a chain grows in reading order
+            anaphor, sentence = every[index], int(tokens["sentence"][anaphors.first[index]])
+            if isinstance(anaphor, Gap):
+                self._add_zero(anaphor, rankings[index], sentence)
+            else:
+                self._add_reference(anaphor, window.phrase(anaphor.row), rankings[index], sentence)
 
-    def _role(self, offset: int, ranked: Ranked) -> str:
-        roles = dict(zip(ROLES, ranked.roles.tolist(), strict=True))
-        if _CLAUSE_END.match(self._text, offset):  # a possessor needs a noun after it
-            del roles["possessive"]
-        return likeliest(roles)
+    def _detect(self, window: WindowRanker, tokens: Tokens) -> list[_Overt]:
+        """The phrases that may point back. Other mentions are counted towards their entities."""
+        if not isinstance(self._chains, Chains):
+            return []
+        logits, mentions, _ = window.detected
+        in_body = tokens["in_body"][window.spans[:, 0]]
+        rows = np.flatnonzero(in_body & (logits[:, 1:].max(1) - logits[:, 0] > -3))
+        kinds = softmax(logits[rows])
+        overt = [
+            _Overt(rows[place], 1 + int(kinds[place, 1:].argmax()), 1 - kinds[place, 0])
+            for place in likely_references(window.spans[rows], kinds, LEAST_REFERENCE)
+        ]
+        named = np.flatnonzero(in_body & (mentions > _LEAST_MENTION)).tolist()
+        for row in sorted({*named} - {found.row for found in overt}):
+            self._chains.mention(window.phrase(row))
+        return overt
+
+    def _add_zero(self, gap: Gap, ranked: Ranked, sentence: int) -> None:
+        refers_to, ranking = likeliest(ranked.referents), self._chains.ranking(ranked.candidates)
+        fields = self._gaps.fields(gap, ranked, refers_to) | _choice(ranked, ranking, refers_to)
+        if antecedent := fields["antecedent"]:
+            fields["entity"] = self._chains.link(ranking[antecedent], None, sentence)
+        self.zeros.append(Zero(sentence=sentence, score=rounded(gap.score), **fields))
+
+    def _add_reference(self, overt: _Overt, phrase: Phrase, ranked: Ranked, sentence: int) -> None:
+        kind, score, in_text = KINDS[overt.kind], overt.score, ranked.referents["text"]
+        candidates = ranked.candidates
+        refers_to = "text" if candidates and in_text >= 0.5 else "none"
+        if kind != "pronoun":  # it is a reference only if it has an antecedent
+            score, refers_to = score * in_text, "text"
+            candidates = [(other, share / max(in_text, 1e-6)) for other, share in candidates]
+        threshold = self._model.config.calibration.reference_thresholds.get(kind, 0.5)
+        if score < threshold or (refers_to == "text" and not candidates):
+            if kind == "nominal" and isinstance(self._chains, Chains):
+                self._chains.mention(phrase)
+            return
+        ranking = self._chains.ranking(candidates)
+        fields = _choice(ranked, ranking, refers_to)
+        if (antecedent := fields["antecedent"]) and kind != "contrast":
+            fields["entity"] = self._chains.link(ranking[antecedent], phrase, sentence)
+        fields |= {**phrase.span._asdict(), "text": phrase.words, "sentence": sentence}
+        self.references.append(Reference(kind=kind, score=rounded(score), **fields))
 
 
-def _given_places(given: deque[int], tokens: Tokens, is_last: bool) -> list[tuple[int, int]]:
-    places = []
-    while given:
-        token = candidates.token_after(tokens, given[0])
-        if token is None and not is_last:
-            break
-        last = int(np.flatnonzero(tokens["in_body"])[-1])
-        places.append((last if token is None else token, given.popleft()))
-    return places
-
-
-def _pronouns(ranked: Ranked) -> dict[str, float]:
-    """The ranker decides the person, and the pronoun head the gender and number within it."""
-    forms = dict.fromkeys(PRONOUNS, 0.0)
-    for referent, probability in ranked.referents.items():
-        names = PRONOUNS_OF[referent]
-        shares = softmax(ranked.pronouns[[PRONOUNS.index(name) for name in names]])
-        for name, share in zip(names, shares, strict=True):
-            forms[name] += probability * share
-    return forms
+def _choice(ranked: Ranked, ranking: Ranking, refers_to: str) -> dict[str, Any]:
+    """The fields that zeros and references share."""
+    best = next(iter(ranking), None)
+    return {
+        "refers_to": refers_to,
+        "antecedent": best if refers_to == "text" else None,
+        "candidates": list(ranking),
+        "attention": ranked.attention(ranking[best]) if best and ranked.attention else None,
+    }

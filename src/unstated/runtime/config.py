@@ -9,7 +9,7 @@ from typing import Any
 from unstated.errors import ModelError, first_problem, one_line
 from unstated.text.tokens import SpecialIds
 
-MODEL_FORMAT = 1
+MODEL_FORMAT = 2
 
 
 @dataclass(frozen=True)
@@ -18,6 +18,7 @@ class Labels:
     subsenses: list[str]  # each with its sense: "Temporal.Synchronous"
     connectives: list[str]
     fitting_connectives: dict[str, list[str]]  # by subsense
+    prepositions: list[str] = field(default_factory=list)  # of English gaps; "" is none
 
 
 @dataclass(frozen=True)
@@ -32,6 +33,7 @@ class Architecture:
     window: int = 256  # tokens of context and body
     context: int = 64
     heads: int = 0  # the attention heads that are left, where some were pruned
+    has_references: bool = False  # overt anaphors and entities, which format 1 lacks
     # The first three are nested: each is conditional on the one before. `copied` (the filler stands
     # in the text) is what the rewrite corpus labels, and serves only to learn from it.
     tags: tuple[str, ...] = ("gap", "needed", "copied", "unit")
@@ -61,6 +63,8 @@ class Calibration:
     gap_threshold: float = 0.5
     needed_threshold: float = 0.5
     rewrite_threshold: float = 0.5
+    question_threshold: float | None = None  # for chats; by default, the same
+    reference_thresholds: dict[str, float] = field(default_factory=dict)  # by kind
     unit_threshold: float = 0.5
     relation_threshold: float = 0.5
     gap_temperature: float = 1.0

@@ -49,6 +49,8 @@ class LanguageModel:
         if self.config.architecture.has_zeros:
             self.proposer = graph("proposer.onnx")
             self.ranker = graph("ranker.onnx")
+        if self.config.architecture.has_references:
+            self.detector = graph("detector.onnx")
 
     def reading(self) -> AbstractContextManager[None]:
         """Around a record's windows, so that records can share the threads."""
@@ -111,4 +113,9 @@ def load_tokenizer(folder: Path, config: Config) -> SentenceTokenizer:
         tokenizer = Tokenizer.from_buffer(content)
     except Exception as error:  # the library raises plain Exception
         raise damaged(path, error) from None
-    return SentenceTokenizer(tokenizer, config.special_ids, config.lang)
+    return SentenceTokenizer(
+        tokenizer,
+        config.special_ids,
+        config.lang,
+        splits_clitics=config.architecture.has_references,
+    )

@@ -7,6 +7,7 @@ can be predicted inside a piece.
 
 import re
 import unicodedata
+from bisect import bisect_right
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass
 from enum import IntEnum
@@ -47,6 +48,7 @@ TOKEN = np.dtype(
         ("closes_piece", np.bool_),
         ("in_memory", np.bool_),
         ("in_body", np.bool_),
+        ("speaker", np.int16),  # numbered as they first speak; 0 is unknown, or no dialogue
     ]
 )
 
@@ -57,6 +59,10 @@ _PIECE = regex.compile(
     rf"|(?![\d#*]\ufe0f?\u20e3){_LETTER}+(?:(?:['’_.-]|(?<=\d)[,:：．](?=\d)){_LETTER}+)*"
     r"|\s+|…+|\.{2,}|—+|\X",
     regex.VERSION1,
+)
+_CLITIC = r"['’](?i:s|re|ll|ve|d)\b"
+_PIECE_OR_CLITIC = regex.compile(
+    rf"(?<=\w){_CLITIC}|[A-Za-z][A-Za-z-]{{0,40}}(?={_CLITIC})|{_PIECE.pattern}", regex.VERSION1
 )
 _MOST_TOKENS_IN_A_PIECE = 12  # the tail of a URL or a hash says nothing about the discourse
 _PAUSES = frozenset("，,。.！!？?；;：:…")
@@ -94,7 +100,11 @@ def fold(piece: str, lang: str) -> str:
 
 
 class SentenceTokenizer:
-    def __init__(self, tokenizer: Tokenizer, special: SpecialIds, lang: str) -> None:
+    def __init__(
+        self, tokenizer: Tokenizer, special: SpecialIds, lang: str, *, splits_clitics: bool = False
+    ) -> None:
+        """With `splits_clitics`, the "'s" of "Nadia's" is a piece, so that the name is a span."""
+        self._pieces = _PIECE_OR_CLITIC if splits_clitics else _PIECE
         self.tokenizer = tokenizer
         self.special = special
         self.lang = lang
@@ -106,7 +116,14 @@ class SentenceTokenizer:
         """Each sentence's tokens, with a break after the last of each turn and of the text."""
         ends = {trim(text, turn.start, turn.end).end for turn in turns}
         ends.update(sentence.end for _, sentence in numbered[-1:])
-        return (self(text, sentence, index, ends) for index, sentence in numbered)
+        starts = [turn.start for turn in turns]
+        numbers: dict[str | None, int] = {None: 0}
+        speakers = [numbers.setdefault(turn.speaker, len(numbers) % 30_000) for turn in turns]
+        for index, sentence in numbered:
+            tokens = self(text, sentence, index, ends)
+            if turns:
+                tokens["speaker"] = speakers[bisect_right(starts, sentence.start) - 1]
+            yield tokens
 
     def __call__(self, text: str, sentence: Sentence, index: int, ends: Collection[int]) -> Tokens:
         """The tokens of sentence number `index`. A break follows each offset in `ends`."""
@@ -115,7 +132,7 @@ class SentenceTokenizer:
         spaced = {codes.end() for codes in _SPACED_CODES.finditer(line)} if "\x1b" in line else ()
         commas = _spaces_for_commas(line) if self.lang == "zh" else set()
         rows = []
-        for match in _PIECE.finditer(line):
+        for match in self._pieces.finditer(line):
             first, last = match.span()
             if (line[first].isspace() and first not in commas) or line[first] == "\x1b":
                 continue
@@ -125,16 +142,27 @@ class SentenceTokenizer:
             else:
                 ids, kind = self.piece(text, start, end)
             if len(ids) == 1:  # nearly always, and this loop is the runtime's hottest
-                rows.append((ids[0], start, end, index, kind, True, True, False, False))
+                rows.append((ids[0], start, end, index, kind, True, True, False, False, 0))
             else:
                 rows += [
-                    (id_, start, end, index, kind, place == 0, place == len(ids) - 1, False, False)
+                    (
+                        id_,
+                        start,
+                        end,
+                        index,
+                        kind,
+                        place == 0,
+                        place == len(ids) - 1,
+                        False,
+                        False,
+                        0,
+                    )
                     for place, id_ in enumerate(ids)
                 ]
         is_punctuated = any(row[4] == Kind.PAUSE for row in rows[-2:]) and rows[-1][4] != Kind.WORD
         if sentence.end in ends or not is_punctuated:
             place = (sentence.end, sentence.end, index)
-            rows.append((self.special.separator, *place, Kind.BREAK, True, True, False, False))
+            rows.append((self.special.separator, *place, Kind.BREAK, True, True, False, False, 0))
         return np.array(rows, dtype=TOKEN)
 
     def piece(self, text: str, start: int, end: int) -> tuple[list[int], int]:

@@ -87,7 +87,7 @@ def _tail(segments: list[Tokens], overlap: int) -> list[Tokens]:
 
 
 def _special(id_: int) -> Tokens:
-    return np.array([(id_, -1, -1, -1, Kind.SPECIAL, False, False, False, False)], TOKEN)
+    return np.array([(id_, -1, -1, -1, Kind.SPECIAL, False, False, False, False, 0)], TOKEN)
 
 
 def _marked(tokens: Tokens, *, in_memory: bool = False, in_body: bool = False) -> Tokens:

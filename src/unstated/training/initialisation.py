@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
+from typing import Any
 
 import torch
 
@@ -10,7 +11,7 @@ from unstated.corpora.examples import Example
 from unstated.runtime.config import Architecture, Config
 from unstated.runtime.locations import locate
 from unstated.text.tokens import SentenceTokenizer
-from unstated.training.data.inventory import build_labels
+from unstated.training.data.inventory import build_labels, prepositions
 from unstated.training.data.samples import Sample
 from unstated.training.data.schedule import Data, schedule
 from unstated.training.networks.adapters import add_adapters
@@ -22,6 +23,7 @@ from unstated.training.restoration import check_labels, restore
 from unstated.training.teacher import Teacher
 
 _PRUNING_BATCHES = 36
+_STUDENTS_OWN = ("encoder", "transformer", "window", "context", "heads")
 
 
 @dataclass(frozen=True)
@@ -48,10 +50,18 @@ def start(lang: str, recipe: Recipe, data: Data, checkpoints: Path) -> Start:
     if recipe.base:
         network, tokenizer, config = restore(locate(recipe.base) / lang, recipe.dropout)
         config = replace(config, pretrained=None)
+        if not config.architecture.has_references and any(e.references for e in examples):
+            network, config = _with_references(network, config, recipe, examples)
     else:
         network, tokenizer, config = _from_encoder(lang, recipe, data, examples, teacher)
     if recipe.base or teacher:
         check_labels(config, examples)
+    tokenizer = SentenceTokenizer(
+        tokenizer.tokenizer,
+        tokenizer.special,
+        lang,
+        splits_clitics=config.architecture.has_references,
+    )
     batches = schedule(data, tokenizer, config.architecture, recipe)
     if recipe.heads or recipe.feed_forward:
         config = _pruned(network, config, recipe, batches)
@@ -70,20 +80,42 @@ def _from_encoder(
         transformer=transformer_settings(pretrained.transformer),
         width=recipe.width,
         slices=recipe.slices,
-        has_zeros=any(example.zeros for example in examples),
+        has_zeros=any(example.zeros or example.references for example in examples),
+        has_references=any(example.references for example in examples),
+        remembered_mentions=recipe.remembered_mentions,
         window=recipe.window,
         context=recipe.context,
     )
     if teacher:
         theirs, labels = teacher.config.architecture, teacher.config.labels
-        shape = replace(shape, width=theirs.width, slices=theirs.slices, has_zeros=theirs.has_zeros)
+        own: dict[str, Any] = {name: getattr(shape, name) for name in _STUDENTS_OWN}
+        shape = replace(theirs, **own)
     else:
         whole = [e for source, its in data for e in its if source.view == "whole"]
-        labels = build_labels(whole or examples)
+        labels = replace(build_labels(whole or examples), prepositions=prepositions(examples))
     network = Network(pretrained.transformer, shape, labels, recipe.dropout)
     if teacher:
         teacher.lend_heads(network)
     return network, pretrained.tokenizer, Config(lang, pretrained.tokenizer.special, labels, shape)
+
+
+def _with_references(
+    base: Network, config: Config, recipe: Recipe, examples: Sequence[Example]
+) -> tuple[Network, Config]:
+    """A model that finds no references, with the heads that it needs to learn them."""
+    shape = replace(
+        config.architecture,
+        has_zeros=True,
+        has_references=True,
+        remembered_mentions=recipe.remembered_mentions,
+    )
+    labels = replace(config.labels, prepositions=prepositions(examples))
+    network = Network(base.encoder.transformer, shape, labels, recipe.dropout)
+    weights = network.state_dict()
+    for name, learned in base.state_dict().items():
+        rows = min(len(learned), len(weights[name]))  # a larger memory adds distances
+        weights[name][:rows] = learned[:rows]
+    return network, replace(config, architecture=shape, labels=labels)
 
 
 def _pruned(

@@ -31,6 +31,9 @@ class LossWeights(_Strict):
     role: float = 0.3
     pronoun: float = 0.7
     noun_phrase: float = 0.1
+    reference: float = 1.0
+    mention: float = 0.3
+    name: float = 0.3
     proposer: float = 0.8
     pairwise: float = 0.2
     ranker: float = 0.4  # cross-entropy beside the pairwise loss, so that scores are probabilities
@@ -45,6 +48,7 @@ class LossWeights(_Strict):
     teacher_tags: float = 0.7
     teacher_relations: float = 0.5
     teacher_zeros: float = 0.4
+    teacher_references: float = 0.5
 
 
 class Recipe(_Strict):
@@ -62,6 +66,7 @@ class Recipe(_Strict):
     feed_forward: int = Field(default=0, ge=0)
     window: int = Field(default=256, ge=2 * LONGEST_SEGMENT, le=_LONGEST_WINDOW)
     context: int = Field(default=64, ge=0, le=LONGEST_SEGMENT)
+    remembered_mentions: int = Field(default=6, gt=0)
     width: int = Field(default=256, gt=0, multiple_of=4)
     slices: int = Field(default=32, ge=0)
     seed: int = 1

@@ -65,7 +65,7 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
     if not run.batches:
         raise InputError(f"the data has no {lang} labels to train on; see docs/labelled-format.md")
     pin, pretrained = pretrained_file(recipe) if recipe.adapter_rank else (None, None)
-    tokens = sum(len(sample.tokens) for batch in run.batches for sample in batch)
+    tokens = sum(sample.size for batch in run.batches for sample in batch)
     logger.info("%s: %d steps over %d tokens", lang, len(run.batches), tokens)
 
     digest = hashlib.sha256(recipe.model_dump_json(exclude={"dev"}).encode())

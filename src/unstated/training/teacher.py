@@ -77,7 +77,7 @@ def retold(
         if token["kind"] >= Kind.BREAK:
             piece = [specials[int(token["id"])]]
         else:
-            piece = other.piece(sample.text, int(token["start"]), int(token["end"]))[0]
+            piece = other.piece(sample.example.text, int(token["start"]), int(token["end"]))[0]
         last = max(end - first - 1, 1)
         places += [len(ids) + (len(piece) - 1) * step // last for step in range(end - first)]
         ids += piece

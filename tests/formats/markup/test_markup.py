@@ -83,7 +83,7 @@ def test_deep_nesting_is_refused_and_not_dropped():
 def test_a_sentence_crosses_cues_and_a_dash_opens_a_turn(analyzer, tmp_path):
     (tmp_path / "a.srt").write_text(SRT, encoding="utf-8")
     (document,) = analyzer.pipe(unstated.read(tmp_path / "a.srt"), threshold=0)
-    assert subtitle_prose(SRT).text == "小王昨天去了超市。\n\n买了什么？\n\n42"
+    assert subtitle_prose(SRT).text == "小王昨天去了超市。\n\n\n买了什么？\n\n\n42"
     assert [turn.speaker for turn in document.turns] == [None] * 3
     assert document.rewrite(threshold=1).turns == ["小王昨天去了超市。", "买了什么？", "42"]
     rewritten = document.rewrite(all=True, threshold=0).text
@@ -104,7 +104,7 @@ def test_cues_without_stops_are_sentences():
     cues = "".join(
         f"00:0{n}.000 --> 00:0{n}.500\n{words}\n\n" for n, words in enumerate(["你好", "吃了吗"])
     )
-    assert subtitle_prose(cues).text == "你好\n\n吃了吗"
+    assert subtitle_prose(cues).text == "你好\n\n\n吃了吗"
 
 
 @pytest.mark.parametrize("blank", ["", " "])

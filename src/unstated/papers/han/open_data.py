@@ -21,7 +21,7 @@ from unstated.papers.han.items import (
     is_punctuation,
     position_features,
 )
-from unstated.references.labels import is_pro_form
+from unstated.text.pro_forms import is_pro_form
 from unstated.text.script import simplified
 from unstated.text.segmentation import segment
 

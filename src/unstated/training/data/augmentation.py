@@ -13,7 +13,7 @@ from unstated.corpora.pairs import arguments, with_arguments
 def varied(example: Example, others: Sequence[Example], random: Random) -> Example:
     if example.is_pair:
         return _varied_pair(example, random.choice(others), random)
-    if example.turns and example.lang == "zh":
+    if example.turns and example.lang == "zh" and example.standalone is None:
         draw = random.random()
         if draw < 0.4:
             return punctuated(example)

@@ -6,16 +6,18 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import cross_entropy
-from torch.nn.utils.rnn import pad_sequence
+from torch.nn.functional import binary_cross_entropy_with_logits, cross_entropy
 
 from unstated.references import candidates
+from unstated.references.anaphors import Anaphors
+from unstated.references.cues import echoes
 from unstated.references.labels import OUTSIDE_REFERENTS
 from unstated.text.tokens import Indices, Mask
 from unstated.text.windows import Frame
+from unstated.training.data.packing import packed_rows
 from unstated.training.data.samples import UNLABELLED, Sample
 from unstated.training.networks.network import Encoding, Network
-from unstated.training.networks.zero_heads import Proposal, Ranking
+from unstated.training.networks.zero_heads import Detection, Proposal, Ranking
 
 IMPOSSIBLE = -1e4
 
@@ -23,65 +25,82 @@ Terms = dict[str, Tensor]  # losses, keyed as `LossWeights` is
 
 
 class Resolved(NamedTuple):
-    possible: Mask  # [gaps, spans and outside referents]
+    proposal: Proposal
+    possible: Mask  # [anaphors, spans and outside referents]
     prior: Tensor  # the proposer's log-probabilities of those
-    shortlist: candidates.Shortlist
-    ranking: Ranking
+    ranked: tuple[candidates.Shortlist, Ranking] | None  # None where there is no anaphor
 
 
 class Batch:
-    def __init__(self, samples: Sequence[Sample], device: torch.device) -> None:
-        self.samples = samples
+    def __init__(self, leaders: Sequence[Sample], device: torch.device) -> None:
+        self._rows = packed_rows(leaders)
+        self.samples = [sample for leader in leaders for sample in (leader, *leader.followers)]
         self.device = device
-        self.frame = Frame([sample.tokens for sample in samples])
-        self.offsets = np.searchsorted(self.frame.window, range(len(samples))).tolist()
+        self.frame = Frame([sample.tokens for sample in self.samples])
+        self.offsets = np.searchsorted(self.frame.window, range(len(self.samples))).tolist()
 
     def tensor(self, values: object) -> Tensor:
         return torch.as_tensor(np.ascontiguousarray(values), device=self.device)
 
     def encode(self, network: Network) -> Encoding:
         """The encoder's outputs with the padding taken out, so that they line up with the frame."""
-        rows = [self.tensor(sample.tokens["id"].copy()) for sample in self.samples]
-        mask = pad_sequence([torch.ones_like(row) for row in rows], batch_first=True)
-        encoding = network.encoder(pad_sequence(rows, batch_first=True), mask)
-        return Encoding(*(output[mask.bool()] for output in encoding))
+        ids, positions, visible, before, places = map(self.tensor, self._rows)
+        transformer = network.encoder.transformer
+        # RoBERTa counts its positions from after the padding's id.
+        first = getattr(getattr(transformer, "embeddings", None), "padding_idx", -1) + 1
+        states = transformer(
+            input_ids=ids,
+            attention_mask=torch.where(visible, 0.0, IMPOSSIBLE).unsqueeze(1),
+            position_ids=positions + first,
+        ).last_hidden_state.flatten(0, 1)
+        encoding = network.encoder.read(states, states.index_select(0, before))
+        return Encoding(*(output.index_select(0, places) for output in encoding))
 
-    def propose(self, network: Network, states: Tensor, gaps: Indices, spans: Indices) -> Proposal:
-        assert network.proposer is not None
-        inputs = candidates.proposer_inputs(network.shape, self.frame, gaps, spans)
-        proposal: Proposal = network.proposer(states, *map(self.tensor, inputs.values()))
-        return proposal
+    def detect(self, network: Network, states: Tensor, spans: Indices) -> Detection:
+        assert network.detector is not None
+        found: Detection = network.detector(states, *map(self.tensor, (spans, echoes(self.frame))))
+        return found
 
     def resolve(
         self,
         network: Network,
         states: Tensor,
-        gaps: Indices,
+        anaphors: Anaphors,
         spans: Indices,
-        proposal: Proposal,
         shortlist: candidates.Shortlist | None = None,
     ) -> Resolved:
-        """Rank the proposer's own shortlist, unless one is given."""
-        assert network.ranker is not None
-        reach = candidates.in_reach(self.frame, gaps, spans)
-        possible = np.hstack([reach, np.ones((len(gaps), len(OUTSIDE_REFERENTS)), bool)])
+        """Propose antecedents, and rank the proposer's own shortlist unless one is given."""
+        assert network.proposer is not None and network.ranker is not None
+        shape, frame = network.shape, self.frame
+        inputs = candidates.proposer_inputs(shape, frame, anaphors, spans)
+        proposal: Proposal = network.proposer(states, *map(self.tensor, inputs.values()))
+        reach = candidates.in_reach(frame, anaphors.first, spans)
+        possible = np.hstack([reach, np.ones((len(reach), len(OUTSIDE_REFERENTS)), bool)])
         prior = proposal.scores.masked_fill(~self.tensor(possible), IMPOSSIBLE).log_softmax(1)
+        if not len(reach):
+            return Resolved(proposal, possible, prior, None)
         if shortlist is None:
             shortlist = candidates.shortlist(
-                network.shape, self.frame, spans, prior.detach().cpu().numpy(), reach
+                shape, frame, spans, prior.detach().cpu().numpy(), reach
             )
+        listed = prior.gather(1, self.tensor(shortlist.columns))
         ranking = network.ranker(
             states,
             proposal.queries,
-            prior.gather(1, self.tensor(shortlist.columns)),
+            listed.masked_fill(~self.tensor(shortlist.is_real), IMPOSSIBLE),
             *map(
                 self.tensor,
-                candidates.ranker_inputs(network.shape, self.frame, gaps, shortlist).values(),
+                candidates.ranker_inputs(shape, frame, anaphors, shortlist, inputs).values(),
             ),
         )
-        return Resolved(possible, prior, shortlist, ranking)
+        return Resolved(proposal, possible, prior, (shortlist, ranking))
 
     def classes(self, logits: Tensor, names: Sequence[str], gold: Sequence[str | None]) -> Tensor:
         """Cross-entropy, which is TIASL's eq. 13, over the labelled rows."""
         target = [names.index(name) if name in names else UNLABELLED for name in gold]
-        return cross_entropy(logits, self.tensor(target), ignore_index=UNLABELLED, reduction="sum")
+        return cross_entropy(logits, self.tensor(target).long(), ignore_index=UNLABELLED, reduction="sum")
+
+
+def binary(logits: Tensor, target: Tensor, where: Tensor) -> Tensor:
+    """Binary cross-entropy, summed over the labelled places."""
+    return binary_cross_entropy_with_logits(logits[where], target[where].float(), reduction="sum")

@@ -32,6 +32,13 @@ def full_subsense(relation: GoldRelation) -> str | None:
     return f"{relation.sense}.{relation.subsense}" if relation.sense and relation.subsense else None
 
 
+def prepositions(examples: Iterable[Example]) -> list[str]:
+    """Those of English gaps, after "" for a plain object. Chinese has none."""
+    counts = Counter(zero.preposition for example in examples for zero in example.zeros)
+    common = sorted(name for name, count in counts.items() if name and count >= _FEWEST_EXAMPLES)
+    return ["", *common] if common else []
+
+
 def build_labels(examples: Iterable[Example]) -> Labels:
     relations = [r for example in examples for r in example.relations if r.sense]
     subsenses = Counter(filter(None, map(full_subsense, relations)))

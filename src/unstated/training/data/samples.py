@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from random import Random
 
 import numpy as np
@@ -9,24 +10,17 @@ import numpy as np
 from unstated.analysis import Span
 from unstated.corpora import pairs
 from unstated.corpora.examples import Example, GoldRelation, GoldZero
-from unstated.references.candidates import gap_sites, remember, token_after
-from unstated.references.labels import is_pro_form
+from unstated.references.anaphors import gap_sites
 from unstated.relations.units import Pair, boundary_sites, junction, unit_pairs
 from unstated.runtime.config import Architecture
+from unstated.text.history import QUESTION_WINDOW, excerpt
 from unstated.text.segmentation import segment
-from unstated.text.tokens import Floats, Kind, SentenceTokenizer, Tokens
-from unstated.text.windows import windows
+from unstated.text.tokens import Floats, Kind, Mask, SentenceTokenizer, Tokens
+from unstated.text.windows import Window, windows
+from unstated.training.data.anaphor_labels import AnaphorLabel, AnaphorLabeller, TokenSpans
 
 UNLABELLED = -1
 _FALSE_UNIT_RATE = 0.2  # the relation head must learn to turn down the unit tagger's mistakes
-
-
-@dataclass(frozen=True)
-class ZeroLabel:
-    token: int
-    gold: GoldZero
-    right: list[Span]  # as first and last tokens
-    neutral: list[Span]  # right too, but pronouns, where a full mention is in reach
 
 
 @dataclass(frozen=True)
@@ -38,41 +32,50 @@ class PairLabel:
 
 @dataclass
 class Sample:
-    text: str  # of the whole example
+    example: Example
     tokens: Tokens
     tags: Floats  # [tokens, tags]: 0, 1 or UNLABELLED
-    zeros: list[ZeroLabel] = field(default_factory=list)
+    anaphors: list[AnaphorLabel] = field(default_factory=list)
     pairs: list[PairLabel] = field(default_factory=list)
     noun_phrases: list[Span] = field(default_factory=list)
+    mentions: dict[Span, bool] = field(default_factory=dict)  # and whether each is a best name
+    # Other last turns after the same history, which is then encoded only once.
+    followers: list["Sample"] = field(default_factory=list)
 
     @property
     def is_labelled(self) -> bool:
-        return bool(self.zeros or self.pairs or self.noun_phrases or (self.tags >= 0).any())
+        has_labels = self.anaphors or self.pairs or self.noun_phrases or (self.tags >= 0).any()
+        return bool(has_labels or self.is_covered.any())
+
+    @property
+    def is_covered(self) -> Mask:
+        """The tokens at which a reference would have been marked."""
+        covered = self.tokens["in_body"] & (self.tokens["start"] >= self.example.gaps_from)
+        return np.asarray(covered & self.example.has_all_references)
+
+    @cached_property
+    def history(self) -> int:
+        """How many tokens precede the chat's last turn."""
+        return int(np.argmax(self.tokens["start"] >= self.example.gaps_from))
+
+    @property
+    def size(self) -> int:
+        """The tokens that the encoder reads for it and its followers."""
+        return len(self.tokens) + sum(len(f.tokens) - f.history for f in self.followers)
 
 
 def samples(
     example: Example, tokenizer: SentenceTokenizer, shape: Architecture, random: Random
 ) -> Iterator[Sample]:
-    text = example.text
-    _, sentences = segment(text, pairs.parts(example), example.lang)
-    encoded = tokenizer.sentences(text, list(enumerate(sentences)), example.turns)
-    relations = pairs.by_junction(example)
-    waiting = list(example.zeros)
-    memory: list[Tokens] = []
-    seen: list[Tokens] = []
-    for window in windows(encoded, shape.window, shape.context):
-        tokens = window.tokens(tokenizer.special, memory)
-        sample = Sample(
-            text, tokens, np.full((len(tokens), len(shape.tags)), UNLABELLED, np.float32)
-        )
-        seen.append(window.body)
-        while waiting and (token := token_after(tokens, waiting[0].offset)) is not None:
-            zero = waiting.pop(0)
-            sample.zeros.append(_zero_label(text, tokens, token, zero))
-            if (mention := _nearest_full_mention(text, seen, zero, shape.widest_span)) is not None:
-                memory = remember(shape, memory, mention)
+    relations, labeller = pairs.by_junction(example), AnaphorLabeller(example, shape, random)
+    for window in _windows(example, tokenizer, shape):
+        tokens = window.tokens(tokenizer.special, labeller.memory.names())
+        spans_of = TokenSpans(tokens)
+        tags = np.full((len(tokens), len(shape.tags)), UNLABELLED, np.float32)
+        sample = Sample(example, tokens, tags, labeller.labels(tokens, spans_of))
         _tag_gaps(sample, example, shape)
-        sample.noun_phrases = _token_spans(tokens, example.noun_phrases)
+        sample.noun_phrases = spans_of(example.noun_phrases)
+        sample.mentions = _mentions(example, spans_of)
         if example.is_pair:
             _label_bare_pair(sample, example)
         elif example.relations or example.has_all_relations:
@@ -80,42 +83,26 @@ def samples(
         yield sample
 
 
-def _token_spans(tokens: Tokens, spans: tuple[Span, ...]) -> list[Span]:
-    is_text = tokens["kind"] <= Kind.MARK
-    opening = np.flatnonzero(is_text & tokens["opens_piece"])
-    closing = np.flatnonzero(is_text & tokens["closes_piece"])
-    first = dict(zip(tokens["start"][opening].tolist(), opening.tolist(), strict=True))
-    last = dict(zip(tokens["end"][closing].tolist(), closing.tolist(), strict=True))
-    return [Span(first[start], last[end]) for start, end in spans if start in first and end in last]
+def _windows(
+    example: Example, tokenizer: SentenceTokenizer, shape: Architecture
+) -> Iterator[Window]:
+    """As the pipeline cuts them: a question's history is read as an excerpt."""
+    _, sentences = segment(example.text, pairs.parts(example), example.lang)
+    encoded = tokenizer.sentences(example.text, list(enumerate(sentences)), example.turns)
+    if example.standalone is None:
+        return windows(encoded, shape.window, shape.context)
+    chosen = excerpt(example.text, encoded, example.turns, tokenizer.special.separator)
+    return windows(chosen, QUESTION_WINDOW, shape.context)
 
 
-def _zero_label(text: str, tokens: Tokens, token: int, zero: GoldZero) -> ZeroLabel:
-    names = {text[slice(*span)] for span in zero.antecedents}
-    full = tuple(
-        Span(start, start + len(name))
-        for name in sorted(names)
-        if not is_pro_form(name)
-        for start in np.unique(tokens["start"][:token]).tolist()
-        if start >= 0 and text.startswith(name, start)
-    )
-    right = [span for span in _token_spans(tokens, full) if span.end < token]
-    others = [s for s in _token_spans(tokens, zero.antecedents) if s.end < token and s not in right]
-    return ZeroLabel(token, zero, right, others) if right else ZeroLabel(token, zero, others, [])
-
-
-def _nearest_full_mention(
-    text: str, seen: list[Tokens], zero: GoldZero, widest: int
-) -> Tokens | None:
-    earlier = [
-        s for s in zero.antecedents if s.end <= zero.offset and not is_pro_form(text[slice(*s)])
-    ]
-    if not earlier:
-        return None
-    start, end = max(earlier)
-    body = next((body for body in reversed(seen) if body["start"][0] <= start), seen[0])
-    mention = body[(body["start"] >= start) & (body["end"] <= end) & (body["kind"] != Kind.BREAK)]
-    fits = 0 < len(mention) <= widest and (mention["kind"] <= Kind.MARK).all()
-    return mention if fits else None
+def _mentions(example: Example, spans_of: TokenSpans) -> dict[Span, bool]:
+    text = example.text
+    return {
+        place: text[slice(*span)] == text[slice(*entity.name)]
+        for entity in example.entities
+        for span in entity.spans
+        for place in spans_of([span])
+    }
 
 
 def _tag_gaps(sample: Sample, example: Example, shape: Architecture) -> None:
@@ -125,12 +112,13 @@ def _tag_gaps(sample: Sample, example: Example, shape: Architecture) -> None:
         sample.tags[
             sites & (sample.tokens["start"] >= example.gaps_from), shape.tags.index(tag)
         ] = 0
-    for label in sorted(sample.zeros, key=lambda label: bool(label.gold.needed)):
-        if label.gold.position_is_exact and sites[label.token]:
-            needed = UNLABELLED if label.gold.needed is None else label.gold.needed
+    gaps = [(a.first, a.gold) for a in sample.anaphors if isinstance(a.gold, GoldZero)]
+    for token, gold in sorted(gaps, key=lambda gap: bool(gap[1].needed)):
+        if gold.position_is_exact and sites[token]:
+            needed = UNLABELLED if gold.needed is None else gold.needed
             values = {"gap": 1, "needed": needed, "copied": 1}
             for tag in covered[example.gap_coverage] or ["gap"]:
-                sample.tags[label.token, shape.tags.index(tag)] = values[tag]
+                sample.tags[token, shape.tags.index(tag)] = values[tag]
 
 
 def _label_bare_pair(sample: Sample, example: Example) -> None:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import groupby
 from random import Random
 
 from unstated.corpora.examples import Example
@@ -42,7 +43,7 @@ def schedule(
     pooled = 0
     for _, sample in sorted(timed, key=lambda entry: entry[0]):
         pool.append(sample)
-        pooled += len(sample.tokens)
+        pooled += sample.size
         if pooled >= _BATCHES_SORTED_TOGETHER * recipe.batch_tokens:
             batches += _by_length(pool, recipe.batch_tokens, random)
             pool, pooled = [], 0
@@ -57,16 +58,32 @@ def _timed(
 ) -> Iterator[tuple[float, Sample]]:
     """Each sample with the moment of the run, from 0 to 1, at which it is seen."""
     for done in range(math.ceil(source.passes)):
-        for example in examples:
-            for sample in samples_of(varied(example, examples, random)):
+        for _, group in groupby(examples, key=_history):
+            its = [s for e in group for s in samples_of(varied(e, examples, random))]
+            for sample in _packed(its, random):
                 if (moment := (done + random.random()) / source.passes) < 1:
                     yield moment * source.until, sample
 
 
+def _history(example: Example) -> object:
+    return id(example) if example.standalone is None else example.text[: example.gaps_from]
+
+
+def _packed(samples: list[Sample], random: Random) -> list[Sample]:
+    """Last turns with the same history follow one of them, which is drawn anew in each pass."""
+    leaders: dict[object, Sample] = {}
+    for sample in random.sample(samples, len(samples)):
+        is_question = sample.example.standalone is not None and sample.history > 1
+        key = sample.tokens["id"][: sample.history].tobytes() if is_question else id(sample)
+        if (leader := leaders.setdefault(key, sample)) is not sample:
+            leader.followers.append(sample)
+    return list(leaders.values())
+
+
 def _by_length(pool: list[Sample], budget: int, random: Random) -> list[list[Sample]]:
     batches: list[list[Sample]] = []
-    for sample in sorted(pool, key=lambda sample: len(sample.tokens)):
-        if not batches or (len(batches[-1]) + 1) * len(sample.tokens) > budget:
+    for sample in sorted(pool, key=lambda sample: sample.size):
+        if not batches or (len(batches[-1]) + 1) * sample.size > budget:
             batches.append([])
         batches[-1].append(sample)
     random.shuffle(batches)

@@ -1,6 +1,6 @@
 """A network as the ONNX graphs that the runtime reads."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
@@ -9,16 +9,17 @@ import torch
 from torch import Tensor, nn
 from torch.export import Dim
 
+from unstated.references.cues import FACTS
 from unstated.runtime.encoders import ENCODER
 from unstated.runtime.precision import quietly
 from unstated.training.networks.network import Encoder, Encoding, Network
 from unstated.training.networks.relation_head import RelationScores
-from unstated.training.networks.zero_heads import Proposal, Ranking
+from unstated.training.networks.zero_heads import Detection, Proposal, Ranking
 
 _OPSET = 20
 
 # An input's example value, and the names of its leading axes, whose sizes vary.
-_Inputs = Mapping[str, tuple[Tensor, Sequence[str]]]
+_Inputs = dict[str, tuple[Tensor, Sequence[str]]]
 
 
 class _OneWindow(nn.Module):
@@ -36,7 +37,7 @@ def export_graphs(network: Network, folder: Path) -> None:
     # The fused kind is exported with guards against empty rows, which cost up to a tenth.
     network.encoder.transformer.set_attn_implementation("eager")
     states = (torch.randn(13, width), ["tokens"])
-    window = {"ids": (_index(13), ["tokens"])}
+    window: _Inputs = {"ids": (_index(13), ["tokens"])}
     _export(_OneWindow(network.encoder), window, Encoding._fields, folder / ENCODER)
     pairs = {"arg1": (_index(3, 5), ["pairs", "n1"]), "arg2": (_index(3, 7), ["pairs", "n2"])}
     _export(
@@ -53,6 +54,15 @@ def export_graphs(network: Network, folder: Path) -> None:
         "spans": (_index(5, 2), ["spans"]),
         "distances": (_index(3, 13), ["gaps", "tokens"]),
     }
+    if network.detector is not None:
+        detector: _Inputs = {
+            "states": states,
+            "spans": proposer["spans"],
+            "echoes": (_index(13), ["tokens"]),
+        }
+        _export(network.detector, detector, Detection._fields, folder / "detector.onnx")
+        proposer |= {name: (_index(3), ["gaps"]) for name in ("lasts", "kinds")}
+        proposer["cues"] = _index(3, 13), ["gaps", "tokens"]
     _export(network.proposer, proposer, Proposal._fields, folder / "proposer.onnx")
     each = ["gaps", "candidates"]
     ranker: _Inputs = {
@@ -65,6 +75,8 @@ def export_graphs(network: Network, folder: Path) -> None:
         "edges": (_index(3, 5, 2), each),
         "distance": (_index(3, 5), each),
     }
+    if network.detector is not None:
+        ranker["facts"] = torch.randn(3, 5, FACTS), each
     _export(network.ranker, ranker, Ranking._fields, folder / "ranker.onnx")
 
 

@@ -8,7 +8,7 @@ from transformers import PreTrainedModel
 
 from unstated.runtime.config import Architecture, Labels
 from unstated.training.networks.relation_head import RelationHead
-from unstated.training.networks.zero_heads import Ranker, SpanProposer
+from unstated.training.networks.zero_heads import Detector, Ranker, SpanProposer
 
 
 class Encoding(NamedTuple):
@@ -33,7 +33,10 @@ class Encoder(nn.Module):
     def forward(self, ids: Tensor, mask: Tensor | None) -> Encoding:
         """ids and mask [B, T], padded on the right."""
         states = self.transformer(input_ids=ids, attention_mask=mask).last_hidden_state
-        before = torch.cat([states[:, :1], states[:, :-1]], 1)
+        return self.read(states, torch.cat([states[:, :1], states[:, :-1]], 1))
+
+    def read(self, states: Tensor, before: Tensor) -> Encoding:
+        """From the transformer's state of each token, and of the token before it."""
         relation_states = self.for_relations(states)
         return Encoding(
             self.tagger(torch.cat([before, states], -1)),
@@ -53,7 +56,8 @@ class Network(nn.Module):
             width=shape.width, slices=shape.slices, labels=labels, dropout=dropout
         )
         self.proposer = SpanProposer(shape) if shape.has_zeros else None
-        self.ranker = Ranker(shape) if shape.has_zeros else None
+        self.ranker = Ranker(shape, labels) if shape.has_zeros else None
+        self.detector = Detector(shape) if shape.has_references else None
 
 
 def _projection(hidden: int, width: int) -> nn.Module:

@@ -1,6 +1,6 @@
-"""The product's heads for zeros: a span proposer, and HAN as the ranker of its shortlist.
+"""The product's heads for anaphors: a detector, a span proposer, and HAN to rank its shortlist.
 
-Shapes: T tokens, G gaps, S spans, C candidates, O referents outside the text. The integer inputs
+Shapes: T tokens, G anaphors, S spans, C candidates, O referents outside the text. Integer inputs
 come from `unstated.references.candidates`.
 """
 
@@ -10,10 +10,46 @@ import torch
 from torch import Tensor, nn
 
 from unstated.references.candidates import distance_buckets
-from unstated.references.labels import OUTSIDE_REFERENTS, PRONOUNS, ROLES
-from unstated.runtime.config import Architecture
+from unstated.references.cues import CUES, FACTS
+from unstated.references.labels import KINDS, OUTSIDE_REFERENTS, PRONOUNS, ROLES
+from unstated.runtime.config import Architecture, Labels
 from unstated.training.networks.han import Encoded, HierarchicalAttentionNetwork
 from unstated.training.networks.masking import take
+
+
+class Detection(NamedTuple):
+    kinds: Tensor  # [S, kinds]; the gap's place means "no reference"
+    mentions: Tensor  # [S]: whether it is in a chain
+    names: Tensor  # [S]: whether it is its chain's best name
+
+
+class Detector(nn.Module):
+    """Tells of every span, from its two edges, whether it points back or names something."""
+
+    def __init__(self, shape: Architecture) -> None:
+        super().__init__()
+        width, hidden = shape.width, shape.width // 2
+        self.echo = nn.Embedding(3, width)
+        self.first = nn.Linear(2 * width, hidden)
+        self.last = nn.Linear(2 * width, hidden)
+        self.span_width = nn.Embedding(shape.widest_span, hidden)
+        self.outputs = nn.Linear(hidden, len(KINDS) + 2)
+        for embedding in self.echo, self.span_width:
+            nn.init.normal_(embedding.weight, std=0.3)
+        with torch.no_grad():  # start near the base rates
+            self.outputs.bias.copy_(torch.tensor([0.0, -6, -6, -8, -5, 0]))
+
+    def forward(self, states: Tensor, spans: Tensor, echoes: Tensor) -> Detection:
+        """states [T, d], spans [S, 2], echoes [T]."""
+        first, last, edges = spans[:, 0], spans[:, 1], _edges(states + self.echo(echoes))
+        hidden = take(self.first(edges), first)[0] + take(self.last(edges), last + 1)[0]
+        logits = self.outputs((hidden + self.span_width(last - first)).relu())
+        return Detection(logits[:, :-2], logits[:, -2], logits[:, -1])
+
+
+def _edges(states: Tensor) -> Tensor:
+    """[T, 2d]: what stands on both sides of the place before each token."""
+    return torch.cat([torch.cat([states[:1], states[:-1]]), states], -1)
 
 
 class Proposal(NamedTuple):
@@ -23,7 +59,7 @@ class Proposal(NamedTuple):
 
 
 class SpanProposer(nn.Module):
-    """Scores every span for every gap, cheaply: a span's own score, plus one for each end."""
+    """Scores every span for every anaphor, cheaply: a span's own score, plus one for each end."""
 
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
@@ -39,20 +75,46 @@ class SpanProposer(nn.Module):
         self.span_scores = nn.Linear(width // 4, 2)
         self.scale = width**-0.5
         nn.init.normal_(self.span_width.weight, std=0.1)
+        if shape.has_references:
+            self.kind = nn.Embedding(len(KINDS), 2 * width)
+            self.noun = nn.Linear(width, 2 * width, bias=False)
+            self.cue = nn.Linear(width, 2 * CUES)
+            # At zero, a model that learned gaps alone goes on from where it was.
+            for layer in self.kind, self.noun, self.cue:
+                nn.init.zeros_(layer.weight)
 
-    def forward(self, states: Tensor, gaps: Tensor, spans: Tensor, distances: Tensor) -> Proposal:
-        """states [T, d], gaps [G], spans [S, 2], distances [G, T]."""
+    def forward(
+        self,
+        states: Tensor,
+        gaps: Tensor,
+        spans: Tensor,
+        distances: Tensor,
+        lasts: Tensor | None = None,
+        kinds: Tensor | None = None,
+        cues: Tensor | None = None,
+    ) -> Proposal:
+        """states [T, d], spans [S, 2], distances and cues [G, T].
+
+        `gaps` and `lasts` [G] are each anaphor's first and last tokens.
+        """
         first, last = spans[:, 0], spans[:, 1]
-        edges = torch.cat([torch.cat([states[:1], states[:-1]]), states], -1)  # before each token
+        edges = _edges(states)
         hidden = take(self.span_first(edges), first)[0] + take(self.span_last(edges), last + 1)[0]
         salience, noun_phrases = self.span_scores(
             (hidden + self.span_width(last - first)).relu()
         ).unbind(-1)
 
-        queries = self.query(take(edges, gaps)[0])
+        anaphors = take(edges, gaps)[0]
+        if lasts is not None and kinds is not None:
+            nouns = self.noun(take(states, lasts)[0]) * (kinds > 0).unsqueeze(1)
+            anaphors = anaphors + self.kind(kinds) + nouns
+        queries = self.query(anaphors)
         starts = self.scale * self.first_pointer(queries) @ states.T
         ends = self.scale * self.last_pointer(queries) @ states.T
         ends = ends + self.distance(queries).gather(1, distances)
+        if cues is not None:
+            for_starts, for_ends = self.cue(queries).chunk(2, 1)
+            starts, ends = starts + for_starts.gather(1, cues), ends + for_ends.gather(1, cues)
         scores = starts.index_select(1, first) + ends.index_select(1, last)
         scores = scores + salience + noun_phrases / 2
         return Proposal(torch.cat([scores, self.outside(queries)], 1), queries, noun_phrases)
@@ -60,7 +122,7 @@ class SpanProposer(nn.Module):
 
 class Ranking(NamedTuple):
     scores: Tensor  # [G, C]
-    pronouns: Tensor  # [G, pronouns]
+    pronouns: Tensor  # [G, pronouns], or in English [G, prepositions]
     roles: Tensor  # [G, roles]
     content_vectors: Tensor
     alignment: Tensor
@@ -72,9 +134,9 @@ class Ranking(NamedTuple):
 class Ranker(nn.Module):
     """HAN over the shortlist. Learned features stand where the paper has ones from gold trees."""
 
-    def __init__(self, shape: Architecture) -> None:
+    def __init__(self, shape: Architecture, labels: Labels) -> None:
         super().__init__()
-        width = shape.width
+        width, forms = shape.width, labels.prepositions or PRONOUNS
         narrow = width // 2
         self.outside = nn.Parameter(torch.randn(len(OUTSIDE_REFERENTS), width))
         self.narrow = nn.Sequential(nn.Linear(width, narrow), nn.Tanh())
@@ -83,9 +145,11 @@ class Ranker(nn.Module):
         self.distance = nn.Embedding(distance_buckets(shape), 16)
         self.han = HierarchicalAttentionNetwork(width=narrow, features=narrow + 17, hidden=narrow)
         self.pronoun = nn.Sequential(
-            nn.Linear(width + narrow, narrow), nn.GELU(), nn.Linear(narrow, len(PRONOUNS))
+            nn.Linear(width + narrow, narrow), nn.GELU(), nn.Linear(narrow, len(forms))
         )
         self.role = nn.Linear(width, len(ROLES))
+        if shape.has_references:
+            self.facts = nn.Linear(FACTS, narrow, bias=False)
 
     def forward(
         self,
@@ -97,12 +161,14 @@ class Ranker(nn.Module):
         content: Tensor,
         edges: Tensor,
         distance: Tensor,
+        facts: Tensor | None = None,
     ) -> Ranking:
         """`prior` [G, C] is the proposer's log-probability of each candidate."""
         states = torch.cat([states, self.outside])
         narrow = self.narrow(states)
         mentions = self.mention(take(states, edges)[0].flatten(-2))
-        match = self.query(queries).unsqueeze(1) * mentions
+        described = mentions if facts is None else mentions + self.facts(facts)
+        match = self.query(queries).unsqueeze(1) * described
         belief = prior.detach().exp().unsqueeze(-1)
         resolution = self.han(
             Encoded(*take(narrow, gap_context)),

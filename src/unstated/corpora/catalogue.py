@@ -11,13 +11,19 @@ from unstated.corpora.examples import SPLITS, Example, Reading, Split
 from unstated.corpora.files import RESOURCES
 from unstated.corpora.labelled import read_labelled
 from unstated.corpora.readers import (
+    canard,
+    cast,
     cec,
     chats,
     cluewsc,
     csrl,
     discogem,
+    gap,
     gdtb,
+    gum_dep,
     guofeng,
+    litbank,
+    mtrag,
     rewrite,
     ted_cdb,
     texts,
@@ -134,6 +140,14 @@ CORPORA = {
         "en", "implicit pairs", "none stated", "Scholman et al. 2022", discogem.read
     ),
     "disrpt2025": Corpus("en", "a .rels sample; download only", _GUM_TERMS, "DISRPT 2025"),
+    "gum-dep": Corpus("en", "references, chains", _GUM_TERMS, "the GUM authors", gum_dep.read),
+    "litbank": Corpus(
+        "en", "chains of people, places", "CC BY 4.0", "Bamman et al. 2020", litbank.read
+    ),
+    "gap": Corpus("en", "pronouns", "Apache-2.0", "Webster et al. 2018", gap.read),
+    "canard": Corpus("en", "last questions", "CC BY-SA 4.0", "Elgohary et al. 2019", canard.read),
+    "cast": Corpus("en", "last questions", "MIT", "TREC CAsT's organisers", cast.read),
+    "mtrag": Corpus("en", "last questions", "Apache-2.0", "Katsis et al. 2025 (IBM)", mtrag.read),
     **_REAL_TEXT,
     "unstated-real-zh": _own("zh", "gaps, references, chains, relations", *_documents_in("zh")),
     "unstated-real-en": _own("en", "references, chains, relations", *_documents_in("en")),

@@ -28,7 +28,7 @@ def read(folder: Path, split: Split) -> Reading:
         text = read_text(root / "raw" / "00" / name)
         relations = read_relations(root / "gold" / "00" / name, text, reading.left_out)
         example = Example(name, "en", genre, text, relations=relations, has_all_relations=True)
-        reading.examples.append(edit(example, _tokeniser_spaces(text)))
+        reading.examples.append(edit(example, tokeniser_spaces(text)))
     return reading
 
 
@@ -37,7 +37,7 @@ def _names(path: Path, split: Split) -> list[str]:
     return re.findall(r"GUM_\w+", section)
 
 
-def _tokeniser_spaces(text: str) -> list[Change]:
+def tokeniser_spaces(text: str) -> list[Change]:
     spaces = {match.start() for match in _TOKENISER_SPACE.finditer(text)}
     for quotation in re.finditer(r'" [^"]{1,600} "', text):
         spaces |= {quotation.start() + 1, quotation.end() - 2}

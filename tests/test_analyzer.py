@@ -16,9 +16,8 @@ from hypothesis import strategies as st
 
 import unstated
 from unstated import Document, Failure, InputError
-from unstated.references import finder
 from unstated.references.labels import ROLES
-from unstated.references.ranking import rank
+from unstated.references.ranking import WindowRanker
 
 STORY = "小王去了超市。买了两瓶水。"
 TEXTS = [
@@ -85,11 +84,13 @@ def test_given_gaps_are_exactly_the_zeros(analyzer):
 
 @pytest.mark.parametrize("ending", ["吗", "呢？", "了吧。", "。", ""])
 def test_a_gap_with_no_noun_after_it_is_no_possessor(analyzer, ending, monkeypatch):
+    rank = WindowRanker.rank
+
     def biased(*arguments, **options):
         for ranked in rank(*arguments, **options):
             yield replace(ranked, roles=ranked.roles + 99 * (np.array(ROLES) == "possessive"))
 
-    monkeypatch.setattr(finder, "rank", biased)
+    monkeypatch.setattr(WindowRanker, "rank", biased)
     zeros = analyzer(f"小王病了。朋友来看{ending}", gaps=[5, 9]).zeros
     assert [zero.role == "possessive" for zero in zeros] == [True, False]
 

@@ -6,7 +6,17 @@ from functools import cache
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-from unstated.analysis import Entity, Failure, Mention, Reference, Relation, Zero
+from unstated.analysis import (
+    Chunk,
+    Chunks,
+    Entity,
+    Failure,
+    Mention,
+    Question,
+    Reference,
+    Relation,
+    Zero,
+)
 from unstated.document import Document
 from unstated.errors import InputError, ModelError, UnstatedError
 
@@ -17,19 +27,24 @@ if TYPE_CHECKING:
 
 __all__ = [
     "Analyzer",
+    "Chunk",
+    "Chunks",
     "Document",
     "Entity",
     "Failure",
     "InputError",
     "Mention",
     "ModelError",
+    "Question",
     "Reference",
     "Relation",
     "UnstatedError",
     "Zero",
     "analyze",
     "analyze_shards",
+    "chunks",
     "load",
+    "question",
     "read",
 ]
 
@@ -60,6 +75,28 @@ def analyze(
 ) -> Document:
     """Analyse a text or a record with the default model, which is loaded once."""
     return _default_analyzer()(text, lang, gaps=gaps, threshold=threshold)
+
+
+def question(
+    messages: "Sequence[Any] | Mapping[str, Any] | Record",
+    lang: str | None = None,
+    *,
+    threshold: float | None = None,
+) -> Question:
+    """Make a chat's last user turn stand alone, with the default model."""
+    return _default_analyzer().question(messages, lang, threshold=threshold)
+
+
+def chunks(
+    text: "str | Mapping[str, Any] | Record",
+    size: int = 400,
+    title: str | None = None,
+    *,
+    lang: str | None = None,
+    threshold: float | None = None,
+) -> Chunks:
+    """Cut a text into chunks that stand alone, of up to `size` characters each."""
+    return _default_analyzer().chunks(text, size, title, lang=lang, threshold=threshold)
 
 
 def read(

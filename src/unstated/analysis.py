@@ -190,7 +190,14 @@ class Edit:
     end: int
     old: str
     new: str
-    kind: str  # "antecedent", "pronoun" or "connective"
+    kind: str  # "antecedent", "pronoun", "reference", "contrast" or "connective"
+
+
+@dataclass(frozen=True)
+class Withheld(Edit):
+    """An edit that was considered and not made. docs/rewriting.md lists the reasons."""
+
+    reason: str
 
 
 @dataclass(frozen=True)
@@ -200,11 +207,63 @@ class Rewrite:
     text: str
     edits: list[Edit]
     turns: list[str] | None
+    withheld: list[Withheld] = field(default_factory=list)
 
     def to_dict(self) -> dict[str, Any]:
         """The fields that a rewritten result gains."""
-        data = {"rewritten": self.text, "edits": [asdict(edit) for edit in self.edits]}
+        data: dict[str, Any] = {
+            "rewritten": self.text,
+            "edits": [asdict(edit) for edit in self.edits],
+            "withheld": [asdict(edit) for edit in self.withheld],
+        }
         return data if self.turns is None else data | {"rewritten_turns": list(self.turns)}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Question:
+    """A chat's last question, made to stand alone. Its edits' offsets count in `original`.
+
+    `text` is for people and for prompts. `query` is for a search engine, and may also hold names
+    that the question only probably depends on.
+    """
+
+    id: str | int | None
+    original: str
+    text: str
+    query: str
+    edits: list[Edit]
+    withheld: list[Withheld]
+
+    def to_dict(self) -> dict[str, Any]:
+        """The question as plain JSON values, with `text` under the key `question`."""
+        fields = {"question" if key == "text" else key: v for key, v in asdict(self).items()}
+        return {"format": FORMAT, **fields}
+
+
+@dataclass(frozen=True, kw_only=True)
+class Chunk:
+    """The stretch `[start, end)` of a document, made to stand alone.
+
+    `text` is for people and for prompts. `search_text` is what to index: it adds the `headings`
+    above the chunk, and names that are only probable.
+    """
+
+    start: int
+    end: int
+    text: str
+    search_text: str
+    headings: list[str]
+    edits: list[Edit]
+
+
+class Chunks(list[Chunk]):
+    """A document's chunks in order: a list that also has the document's `id`."""
+
+    id: str | int | None = None
+
+    def to_dict(self) -> dict[str, Any]:
+        """The chunks as plain JSON values."""
+        return {"format": FORMAT, "id": self.id, "chunks": [asdict(chunk) for chunk in self]}
 
 
 @dataclass(frozen=True, kw_only=True)

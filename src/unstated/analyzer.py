@@ -7,10 +7,11 @@ from hashlib import sha256
 from pathlib import Path
 from typing import Any, Literal, overload
 
-from unstated.analysis import Failure
+from unstated.analysis import Chunks, Failure, Question
 from unstated.document import Document
 from unstated.errors import InputError
-from unstated.formats.records import Record, parse_lang
+from unstated.formats.records import Record, parse_lang, parse_record
+from unstated.jobs import ChunkJob, QuestionJob
 from unstated.pipeline import Options, Progress, analyze_input, unwatched
 from unstated.runtime import hub
 from unstated.runtime.hardware import Hardware
@@ -101,6 +102,40 @@ class Analyzer:
     def relate(self, arg1: str, arg2: str, lang: str | None = None) -> Document:
         """Analyse one pair. The result's `relations` holds exactly one relation."""
         return self({"arg1": arg1, "arg2": arg2}, lang)
+
+    def question(
+        self,
+        messages: Sequence[Any] | Input,
+        lang: str | None = None,
+        *,
+        threshold: float | None = None,
+    ) -> Question:
+        """Make a chat's last user turn stand alone. Give its messages, or a record of them.
+
+        `threshold` is how sure an edit must be.
+        """
+        job = QuestionJob(_checked(threshold))
+        record = job.record(messages)
+        return job.answer(record, self(record, lang))
+
+    def chunks(
+        self,
+        text: Input,
+        size: int = 400,
+        title: str | None = None,
+        *,
+        lang: str | None = None,
+        threshold: float | None = None,
+    ) -> Chunks:
+        """Cut a text or a record into chunks of up to `size` characters that stand alone.
+
+        `title` is read as its first heading, and `threshold` is how sure an edit must be.
+        """
+        job, record = ChunkJob(size, _checked(threshold)), parse_record(text)
+        record = job.record(
+            replace(record, meta=record.meta | {"title": title}) if title else record
+        )
+        return job.answer(record, self(record, lang))
 
     @overload
     def pipe(

@@ -16,19 +16,31 @@ class Document(Analysis):
         insert: Literal["antecedent", "pronoun"] = "antecedent",
         *,
         all: bool = False,
+        references: bool = False,
         connectives: bool = False,
         threshold: float | None = None,
     ) -> Rewrite:
-        """Spell out the needed gaps (`all`: every gap) whose filler reaches `threshold`."""
+        """Write what is left out back into the text, wherever the filler reaches `threshold`.
+
+        It fills the needed gaps, or with `all` every gap. With `references`, names also take the
+        place of overt phrases, so that each sentence names its entities.
+        """
         from unstated.rewriting.rewriter import rewrite
 
         return rewrite(
             self,
             insert=insert,
             every_gap=all,
+            references=references,
             connectives=connectives,
-            threshold=self.rewrite_threshold if threshold is None else threshold,
+            threshold=threshold,
         )
+
+    def standalone(self, start: int, end: int, *, threshold: float | None = None) -> Rewrite:
+        """The stretch `[start, end)`, with each entity named at its first reference there."""
+        from unstated.rewriting.rewriter import standalone
+
+        return standalone(self, start, end, threshold)
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> "Document":

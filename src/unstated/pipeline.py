@@ -13,10 +13,12 @@ from unstated.references.finder import AnaphorFinder
 from unstated.references.gaps import GapFinder
 from unstated.relations.finder import LONGEST_ARGUMENT, RelationFinder
 from unstated.runtime.model import LanguageModel, Model
-from unstated.text.history import QUESTION_WINDOW, excerpt
-from unstated.text.language import OTHER
+from unstated.text.history import QUESTION_WINDOW, excerpt, up_to_question
+from unstated.text.language import OTHER, question_language
 from unstated.text.segmentation import segment
 from unstated.text.windows import Window, windows
+
+_LEAST_GAP_OF_A_QUESTION = 0.1
 
 _Anaphor = TypeVar("_Anaphor", Zero, Reference)
 Progress = Callable[[float], None]  # is told of each share of a record, once it is read
@@ -50,6 +52,8 @@ def _analyze(model: Model, record: Record, options: Options) -> Document:
     if prose := record.prose:
         plain = replace(record, text=prose.text, turns=prose.turns or None, prose=None)
         return prose.restore(_analyze(model, plain, options))
+    if record.is_question:
+        record, options = _as_question(record, options)
     lang, sentences = segment(record.text, record.parts, record.lang or options.lang)
     if record.pair:
         _check_pair(record)
@@ -81,6 +85,17 @@ def _analyze(model: Model, record: Record, options: Options) -> Document:
         for_chats = calibration.question_threshold if record.turns else None
         document.rewrite_threshold = for_chats or calibration.rewrite_threshold
     return document
+
+
+def _as_question(record: Record, options: Options) -> tuple[Record, Options]:
+    """One model reads the whole chat, and even unlikely gaps are kept, for the query's sake."""
+    turns = up_to_question(record.text, record.turns)
+    lang = record.lang or options.lang
+    if lang is None:
+        in_reach = "\n".join(record.text[turn.start : turn.end] for turn in turns)
+        lang = question_language(record.text[turns[-1].start : turns[-1].end], in_reach)
+    threshold = _LEAST_GAP_OF_A_QUESTION if options.threshold is None else options.threshold
+    return replace(record, turns=turns, lang=lang, pair=None), replace(options, threshold=threshold)
 
 
 def _check_pair(record: Record) -> None:

@@ -82,9 +82,9 @@ def test_a_stored_result_tolerates_new_keys_and_refuses_a_newer_format():
 @pytest.mark.parametrize(
     ("last_turn", "gaps", "needed_only", "every_gap"),
     [
-        ("不认识", {5: 0.8, 8: 0.9}, "不认识赵辉", "赵辉不认识赵辉"),
-        ("不认识赵辉", {5: 0.9}, "不认识赵辉", "赵辉不认识赵辉"),
-        ("来了，走了", {5: 0.8, 8: 0.9}, "赵辉来了，赵辉走了", "赵辉来了，赵辉走了"),
+        ("不认识", {5: 0.8, 8: 0.9}, "不认识赵辉", "不认识赵辉"),
+        ("不认识赵辉", {5: 0.9}, "不认识赵辉", "不认识赵辉"),
+        ("来了，走了", {5: 0.8, 8: 0.9}, "赵辉来了，走了", "赵辉来了，赵辉走了"),
     ],
 )
 def test_a_clause_needs_a_name_only_once(last_turn, gaps, needed_only, every_gap):

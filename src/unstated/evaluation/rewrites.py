@@ -4,12 +4,14 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
+from unstated.analysis import Zero
 from unstated.corpora.edits import edit
 from unstated.corpora.examples import Example, GoldZero
 from unstated.document import Document
 from unstated.evaluation.metrics import Score, Tally, accuracy
 from unstated.evaluation.zeros import Guess, is_same_referent
-from unstated.rewriting.rewriter import fillings
+from unstated.rewriting.naming import Namer
+from unstated.rewriting.rewriter import by_sentence
 
 
 class Insertion(NamedTuple):
@@ -20,11 +22,12 @@ class Insertion(NamedTuple):
 
 def insertions(example: Example, document: Document) -> Iterator[Insertion]:
     """Each insertion that some threshold would make."""
-    for zero, _, confidence in fillings(document, insert="antecedent", every_gap=False):
-        if zero.offset >= example.gaps_from:
+    namer = Namer(document, threshold=0, references=False)
+    for proposal in (one for choice in by_sentence(namer) for one in choice.made):
+        if isinstance(zero := proposal.anaphor, Zero) and zero.offset >= example.gaps_from:
             here = (gold for gold in example.zeros if gold.offset == zero.offset)
             filled = [gold for gold in here if is_same_referent(example, gold, Guess.of(zero))]
-            yield Insertion(confidence, bool(filled), any(map(_is_wanted, filled)))
+            yield Insertion(proposal.confidence, bool(filled), any(map(_is_wanted, filled)))
 
 
 def _is_wanted(zero: GoldZero) -> bool:

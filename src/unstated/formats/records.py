@@ -27,6 +27,7 @@ class Record:
     pair: tuple[Span, Span] | None = None
     gaps: list[int] | None = None
     is_question: bool = False  # only what its last turn needs is read
+    title_length: int = 0  # of a heading that was put before the text
     meta: dict[str, Any] = field(default_factory=dict)
     prose: Prose | None = None  # what is left of a text with markup
     parse: "list[Tree] | None" = None  # of a CoNLL-U document

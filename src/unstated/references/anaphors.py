@@ -1,12 +1,12 @@
 """Anaphors as runs of tokens, and where a window may have them."""
 
-from numpy.typing import NDArray
 from typing import NamedTuple
 
 import numpy as np
+from numpy.typing import NDArray
 
 from unstated.references.labels import KINDS
-from unstated.text.tokens import Floats, Indices, Kind, Mask, Tokens
+from unstated.text.tokens import Indices, Kind, Mask, Tokens
 
 _PRONOUN = KINDS.index("pronoun")
 

@@ -48,7 +48,11 @@ class WindowRanker:
     @cached_property
     def detected(self) -> list[Floats]:
         """Each span's logits: of the kinds of reference, of a mention, and of a best name."""
-        inputs: candidates.Arrays = {"states": self._states, "spans": self.spans, "echoes": echoes(self._frame)}
+        inputs: candidates.Arrays = {
+            "states": self._states,
+            "spans": self.spans,
+            "echoes": echoes(self._frame),
+        }
         return self._model.detector(["kinds", "mentions", "names"], inputs)
 
     def phrase(self, row: int) -> Phrase:

@@ -1,8 +1,10 @@
 """What a model reads of a chat to complete its last turn: an excerpt that fits one window."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import groupby, pairwise
+from dataclasses import replace
+from itertools import cycle, groupby, pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -10,6 +12,9 @@ import numpy as np
 from unstated.analysis import Turn
 from unstated.text.tokens import Kind, Tokens, joined
 
+REACH_TURNS = 20
+REACH_CHARACTERS = 2000  # of each earlier turn
+_USERS = ("user", "human")
 QUESTION_WINDOW = 440  # tokens; those that the history leaves are the last turn's
 _HISTORY_TOKENS = 350
 _LONGEST_CLAUSE = 40
@@ -38,6 +43,20 @@ class _Clause(NamedTuple):
             True,
         ]
         return tiers.index(True), self.turns_ago
+
+
+def up_to_question(text: str, turns: Sequence[Turn] | None) -> list[Turn]:
+    """The last user turn, after the starts of the turns within its reach.
+
+    In a text with no turns, each line is one.
+    """
+    if turns is None:
+        lines = zip(re.finditer(r"\S(?:.*\S)?", text), cycle("AB"))
+        turns = [Turn(*line.span(), speaker) for line, speaker in lines]
+    spoken = [turn for turn in turns if turn.start < turn.end or turn.speaker in _USERS]
+    asked = [n for n, turn in enumerate(spoken) if turn.speaker in _USERS] or [len(spoken) - 1]
+    *history, last = spoken[max(asked[-1] - REACH_TURNS, 0) : asked[-1] + 1] or [Turn(0, 0, None)]
+    return [*(replace(t, end=min(t.end, t.start + REACH_CHARACTERS)) for t in history), last]
 
 
 def excerpt(

@@ -15,6 +15,7 @@ logger = logging.getLogger(__name__)
 LANGUAGES = ("zh", "en")
 OTHER = "other"
 
+_FEWEST_WORDS = 4
 _URL = re.compile(URL)
 _HAN = re.compile(f"[{HAN}]")
 _LATIN_WORD = regex.compile(r"\p{Latin}+(?:['’]\p{Latin}+)?")
@@ -114,3 +115,11 @@ def _foreign(text: str, fewest: int = 2) -> str | None:
 
 def _has_accent(word: str) -> bool:
     return any("\x7f" < letter <= "\ufaff" and letter != "’" for letter in word)
+
+
+def question_language(question: str, chat: str) -> str:
+    """A question's own language, or its chat's where it is only a name or two."""
+    if _HAN.search(question):
+        return "zh"
+    is_a_sentence = len(_LATIN_WORD.findall(question)) >= _FEWEST_WORDS
+    return "en" if is_a_sentence and _HAN.search(chat) else main_language(chat)

@@ -68,6 +68,24 @@ class Prose:
         if start < len(self):
             self.headings.append(Heading(start, len(self), level))
 
+    def with_title(self, title: str) -> "Prose":
+        """This prose under a heading, whose source is `title`, a `BLOCK_BREAK`, and this source."""
+        titled, shift = Prose(title + BLOCK_BREAK + self.source), len(title + BLOCK_BREAK)
+        titled.keep(0, len(title))
+        titled.mark_heading(0, 1)
+        titled.keep(len(title), shift)
+
+        def moved(start: int, end: int) -> Span:
+            return Span(start + shift, end + shift)
+
+        titled._pieces += [
+            p._replace(at=p.at + shift, source=moved(*p.source)) for p in self._pieces
+        ]
+        titled._sealed = [(moved(*own), moved(*source)) for own, source in self._sealed]
+        titled.turns = [Turn(*moved(t.start, t.end), t.speaker) for t in self.turns]
+        titled.headings += [Heading(*moved(h.start, h.end), h.level) for h in self.headings]
+        return titled
+
     def changes(self) -> Iterator[tuple[int, int, str]]:
         """What turns the source into the prose: each a start, an end and the new text."""
         done = 0

@@ -107,6 +107,8 @@ def _with_references(
         config.architecture,
         has_zeros=True,
         has_references=True,
+        window=recipe.window,
+        context=recipe.context,
         remembered_mentions=recipe.remembered_mentions,
     )
     labels = replace(config.labels, prepositions=prepositions(examples))

@@ -26,7 +26,7 @@ def edges(document: Document, head: int, phrase: range) -> Span:
         if is_title and words[child].form.lower().rstrip(".") not in _HONORIFICS:
             first = min(_last_descendant(document, child) + 1, head)
     while first < head and words[first].upos == "PUNCT":
-        if _CLOSERS.get(words[first].form) in (word.form for word in words[first + 1 : last]):
+        if _CLOSERS.get(words[first].form) in {word.form for word in words[first + 1 : last]}:
             break  # it opens a quoted modifier
         first += 1
     if (

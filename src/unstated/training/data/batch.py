@@ -98,7 +98,9 @@ class Batch:
     def classes(self, logits: Tensor, names: Sequence[str], gold: Sequence[str | None]) -> Tensor:
         """Cross-entropy, which is TIASL's eq. 13, over the labelled rows."""
         target = [names.index(name) if name in names else UNLABELLED for name in gold]
-        return cross_entropy(logits, self.tensor(target).long(), ignore_index=UNLABELLED, reduction="sum")
+        return cross_entropy(
+            logits, self.tensor(target).long(), ignore_index=UNLABELLED, reduction="sum"
+        )
 
 
 def binary(logits: Tensor, target: Tensor, where: Tensor) -> Tensor:

@@ -1,0 +1,48 @@
+"""Making edits in a text, with or without its markup."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Sequence
+from operator import attrgetter
+
+from unstated.analysis import Analysis, Edit, Turn
+
+IN_TEXT_ORDER = attrgetter("start", "end")
+
+
+def applied(text: str, edits: Sequence[Edit], start: int, end: int) -> str:
+    """`text[start:end]` after `edits`, which lie inside it, in order."""
+    pieces = []
+    for edit in edits:
+        pieces += [text[start : edit.start], edit.new]
+        start = edit.end
+    return "".join([*pieces, text[start:end]])
+
+
+def spoken(document: Analysis, edits: Sequence[Edit], start: int, end: int) -> str:
+    """A stretch with its edits made and its markup taken out."""
+    text, markup = document.text, document.markup
+    first = bisect_right(markup, start, key=attrgetter("end"))
+    stop = bisect_left(markup, end, key=attrgetter("start"))
+    removals = [
+        Edit(max(left, start), min(right, end), "", " " * _parts_words(text, left, right), "markup")
+        for left, right in markup[first:stop]
+        if not any(edit.start <= left < edit.end for edit in edits)
+    ]
+    return applied(text, sorted([*edits, *removals], key=IN_TEXT_ORDER), start, end)
+
+
+def _parts_words(text: str, start: int, end: int) -> bool:
+    is_spaced = text[max(start - 1, 0) : start].isascii() and text[end : end + 1].isascii()
+    return is_spaced and bool(re.search("[\r\n]", text[start:end]))
+
+
+def spoken_turns(document: Analysis, turns: Sequence[Turn], edits: Sequence[Edit]) -> list[str]:
+    rewritten, first = [], 0
+    for turn in turns:
+        last = first
+        while last < len(edits) and edits[last].start <= turn.end:
+            last += 1
+        rewritten.append(spoken(document, edits[first:last], turn.start, turn.end))
+        first = last
+    return rewritten

@@ -3,7 +3,6 @@
 import hashlib
 import json
 import shutil
-import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
@@ -15,6 +14,7 @@ from urllib.request import urlopen
 
 from unstated.corpora.files import RESOURCES
 from unstated.errors import CorpusError
+from unstated.support.files import replacing_folder
 from unstated.support.progress import progress
 
 GITHUB = "https://raw.githubusercontent.com"
@@ -63,9 +63,7 @@ def copy(pin: Pin, folder: Path, source: Path) -> None:
 
 
 def _install(pin: Pin, folder: Path, get: Callable[[str], bytes]) -> None:
-    folder.parent.mkdir(parents=True, exist_ok=True)
-    with tempfile.TemporaryDirectory(dir=folder.parent, prefix=f".{folder.name}-") as scratch:
-        staging = Path(scratch) / "new"
+    with replacing_folder(folder) as staging:
 
         def store(path: str) -> None:
             content = get(path)
@@ -85,8 +83,6 @@ def _install(pin: Pin, folder: Path, get: Callable[[str], bytes]) -> None:
                 advance(1)
         if folder.exists():
             _keep_other_files(folder, staging)
-            folder.rename(Path(scratch) / "old")
-        staging.rename(folder)
 
 
 def _keep_other_files(old: Path, new: Path) -> None:

@@ -14,6 +14,7 @@ from typing import Any, cast
 from unstated.errors import InputError
 from unstated.formats.lines import Line, decoded_lines
 from unstated.support import limits
+from unstated.support.files import is_regular_file
 
 STANDARD_INPUT = "-"
 
@@ -80,14 +81,14 @@ def opened(name: str, encoding: str | None, column: str | None) -> Iterator[Sour
 
 
 def _unpacked(packed: io.BufferedReader) -> io.BufferedReader:
-    if packed.seekable():  # refuse a bomb before any of it is analysed
-        trial, size = _Unpacking(packed), 0
+    if is_regular_file(packed):  # refuse a bomb before any of it is analysed
+        start, trial, size = packed.tell(), _Unpacking(packed), 0
         try:
             while size <= limits.UNPACKED_BYTES and (chunk := trial.read(1 << 20)):
                 size += len(chunk)
         except _DamagedError:
             pass  # the part before the damage is still read, and then the damage is reported
-        packed.seek(0)
+        packed.seek(start)
     return io.BufferedReader(_Unpacking(packed), _CHUNK)
 
 

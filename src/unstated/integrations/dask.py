@@ -11,9 +11,10 @@ from typing import TYPE_CHECKING, Any
 from unstated.analyzer import Analyzer
 from unstated.document import Document
 from unstated.errors import InputError, UnstatedError, first_line
+from unstated.formats.folders import gathered
 from unstated.formats.reader import Reader
 from unstated.formats.records import parse_lang
-from unstated.integrations.shards import Job, Shard, ShardReport, tidy
+from unstated.integrations.shards import Job, Shard, ShardReport
 from unstated.runtime.hardware import Hardware
 from unstated.support.extras import require
 from unstated.support.progress import progress
@@ -75,19 +76,16 @@ def analyze_shards(
 def _shards(names: Sequence[str], output: Path, job: Job) -> list[Shard]:
     if output.is_file():
         raise InputError("shards need a folder for their outputs; give one", source=str(output))
-    shards = []
     for name in names:
         if not Path(name).is_file() and not Path(name).is_dir():
             raise InputError("there is no such file or folder; check the path", source=name)
         if Path(name).resolve() == output:
             raise InputError("this holds the inputs; write the outputs elsewhere", source=name)
-        for file in job.reader.files(name):
-            path = Path(file).parent.resolve() / Path(file).name  # a link's own name tells its kind
-            if file != name and Path(name).resolve() in output.parents and output in path.parents:
-                continue  # an earlier run's output
-            relative = Path(Path(name).name) if file == name else Path(file).relative_to(name)
-            target = output / Path(str(relative).removesuffix(".gz")).with_suffix(".jsonl")
-            shards.append(Shard(file, path, target, job, _stamp(path)))
+    shards = []
+    for file, relative in gathered(names, job.reader, output).items():
+        path = Path(file).parent.resolve() / Path(file).name  # a link's own name tells its kind
+        target = output / Path(str(relative).removesuffix(".gz")).with_suffix(".jsonl")
+        shards.append(Shard(file, path, target, job, _stamp(path)))
     uses = Counter(
         [*(shard.output for shard in shards), *{shard.path.resolve() for shard in shards}]
     )
@@ -143,7 +141,6 @@ def _run(client: "Client", shards: Sequence[Shard]) -> dict[str, ShardReport]:
                 advance(1)
     finally:
         client.cancel([future for future in futures if not future.done()])
-        tidy(shard for future, shard in futures.items() if future.status in ("finished", "error"))
     if unfinished := [shard.name for shard in shards if shard.name not in reports]:
         raise UnstatedError(
             f"{len(unfinished)} shard(s) failed, the first being {unfinished[0]}; "

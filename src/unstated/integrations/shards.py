@@ -1,17 +1,13 @@
 """One shard of a corpus, from its input to an output that is either whole or absent.
 
-A receipt beside the output says which input and settings made it, so that a rerun can skip it.
+Its journal lets a rerun go on where a worker died, and skip a shard that is finished.
 """
 
-import json
-import os
 import threading
-import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
-from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +17,10 @@ from unstated.errors import ModelError
 from unstated.formats.outcomes import Outcome
 from unstated.formats.reader import Reader
 from unstated.formats.records import Record
+from unstated.journal import Journal, summary_of
+from unstated.support.files import replacing
 
-RECEIPT_FORMAT = 1
+_WAIT_SECONDS = 600  # for a worker that the scheduler took for dead, and that still writes
 
 _loading = threading.Lock()
 
@@ -62,76 +60,58 @@ class Shard:
     stamp: tuple[int, int]  # the input's size and time of change
 
     def finished(self) -> ShardReport | None:
-        try:
-            receipt = json.loads(self._receipt.read_bytes())
-            if (receipt["made_from"], receipt["size"]) == (
-                self._digest,
-                self.output.stat().st_size,
-            ):
-                records, failures = receipt["counts"]
-                return ShardReport(self.name, self.output, records, failures, skipped=True)
-        except (OSError, ValueError, KeyError, TypeError):
-            pass
-        return None
+        summary = summary_of(self.output)
+        size = self.output.stat().st_size if self.output.is_file() else None
+        if (summary.get("made_from"), summary.get("size")) != (self._digest, size):
+            return None
+        records, failures = summary["counts"]
+        return ShardReport(self.name, self.output, records, failures, skipped=True)
 
     def would_replace_another_file(self) -> bool:
-        """A run that was killed may have left its output with no receipt."""
+        """A run that was killed may have left its output with no summary."""
         if not self.output.is_file():
             return False
-        try:
-            return bool(json.loads(self._receipt.read_bytes())["input"] != str(self.path))
-        except (OSError, ValueError, KeyError, TypeError):
-            with self.output.open("rb") as file:
-                return not b'{"format":'.startswith(file.read(10))
+        if summary := summary_of(self.output):
+            return summary.get("input") != str(self.path)
+        with self.output.open("rb") as file:
+            return not b'{"format":'.startswith(file.read(10))
 
     def run(self) -> ShardReport:
         """Safe to run twice, even at once, as a scheduler may when it takes a worker for dead."""
-        self.output.parent.mkdir(parents=True, exist_ok=True)
-        partial = self.output.with_name(f".{self.output.name}.{uuid.uuid4().hex}.partial")
+        settings = repr((self.job.fingerprint, self.job.lang))
         records = failures = 0
-        try:
-            with partial.open("xb") as file:
-                for outcome in self._outcomes():
+        with Journal(self.output, settings, resume=True, wait_seconds=_WAIT_SECONDS) as journal:
+            with replacing(self.output) as file:
+                for outcome in self._outcomes(journal):
                     file.writelines(map(str.encode, outcome.json_line()))
                     records += 1
                     failures += not isinstance(outcome.result, Document)
-                file.flush()
-                os.fsync(file.fileno())
-                receipt = {
-                    "format": RECEIPT_FORMAT,
+            journal.finish(
+                {
                     "input": str(self.path),
                     "made_from": self._digest,
-                    "size": file.tell(),
+                    "size": self.output.stat().st_size,
+                    "counts": [records, failures],
                 }
-            self._receipt.unlink(missing_ok=True)
-            partial.replace(self.output)
-            self._receipt.write_text(json.dumps(receipt | {"counts": [records, failures]}), "utf-8")
-        finally:
-            partial.unlink(missing_ok=True)
+            )
         return ShardReport(self.name, self.output, records, failures, skipped=False)
-
-    @property
-    def _receipt(self) -> Path:
-        return self.output.with_name(f".{self.output.name}.receipt")
 
     @property
     def _digest(self) -> str:
         deciding = replace(self.job, model="", threads=0)
         return sha256(ascii((deciding, self.stamp)).encode()).hexdigest()
 
-    def _outcomes(self) -> Iterator[Outcome]:
+    def _outcomes(self, journal: Journal) -> Iterator[Outcome]:
         job = self.job
         with _loading:
             analyzer = _analyzer(
                 job.model, job.fingerprint, job.threads, job.device, job.threshold, job.explain
             )
-        sent, kept = tee(self._records())
-        for result in analyzer.pipe(sent, job.lang, on_error="yield"):
-            record = next(kept)
-            if job.rewrite is not None and isinstance(result, Document):
-                yield Outcome(record, result, result.rewrite(**job.rewrite))
-            else:
-                yield Outcome(record, result)
+        pipe = partial(analyzer.pipe, lang=job.lang, on_error="yield")
+        for outcome in journal.outcomes(self._records(), pipe):
+            if job.rewrite is not None and isinstance(outcome.result, Document):
+                outcome = replace(outcome, rewrite=outcome.result.rewrite(**job.rewrite))
+            yield outcome
 
     def _records(self) -> Iterator[Record]:
         for record in self.job.reader.records(str(self.path)):
@@ -140,15 +120,6 @@ class Shard:
                 raise record.error
             is_named_by_file = record.id == str(self.path)
             yield replace(record, source=self.name, id=self.name if is_named_by_file else record.id)
-
-
-def tidy(shards: Iterable[Shard]) -> None:
-    """Remove what killed workers left of these shards."""
-    outputs = {shard.output for shard in shards}
-    for folder in {output.parent for output in outputs}:
-        for partial in folder.glob(".*.*.partial"):
-            if folder / partial.name[1:].rsplit(".", 2)[0] in outputs:
-                partial.unlink(missing_ok=True)
 
 
 @lru_cache(maxsize=1)

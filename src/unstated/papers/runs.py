@@ -14,6 +14,7 @@ import torch
 from torch import Tensor
 
 from unstated.errors import InputError
+from unstated.support.files import replacing
 from unstated.training.loop import TrainingPlan, run_plan
 
 logger = logging.getLogger(__name__)
@@ -76,8 +77,8 @@ def train_to_best(
         if not path.exists() or score > torch.load(path, weights_only=True, mmap=True)["dev"]:
             epoch = (step + 1) * epochs // plan.steps
             best = {"dev": score, "epoch": epoch, "weights": network.state_dict()}
-            torch.save(best, path.with_suffix(".partial"))
-            path.with_suffix(".partial").replace(path)
+            with replacing(path) as file:
+                torch.save(best, file)
 
     run_plan(replace(plan, after_update=after_update), folder, identity)
     best: Result = torch.load(path, weights_only=True)
@@ -86,7 +87,5 @@ def train_to_best(
 
 
 def write_json(path: Path, value: object, indent: int | None = None) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    text = json.dumps(value, ensure_ascii=False, indent=indent) + "\n"
-    path.with_suffix(".partial").write_text(text, encoding="utf-8")
-    path.with_suffix(".partial").replace(path)
+    with replacing(path) as file:
+        file.write(f"{json.dumps(value, ensure_ascii=False, indent=indent)}\n".encode())

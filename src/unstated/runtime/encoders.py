@@ -10,6 +10,7 @@ from unstated.runtime import hub
 from unstated.runtime.config import Config, Pin, checksum
 from unstated.support.cache import cache_folder
 from unstated.support.extras import require
+from unstated.support.files import locked, replacing
 
 logger = logging.getLogger(__name__)
 
@@ -31,19 +32,16 @@ def encoder_graph(folder: Path, config: Config, pretrained: Path | None = None) 
     if graph := _cached(home):
         return graph
     require("accurate")
-    from filelock import FileLock
-
     from unstated.runtime.adapters import merged
 
     try:
-        home.mkdir(parents=True, exist_ok=True)
-        with FileLock(home / "lock"):
+        with locked(home, wait_seconds=-1):
             if graph := _cached(home):  # another process got there first
                 return graph
             logger.info("Preparing the %s encoder in %s; this happens once", config.lang, home)
             graph = merged(skeleton, adapters, pretrained or _pretrained_file(config.pretrained))
-            (home / "partial").write_bytes(graph)
-            (home / "partial").replace(home / f"{_digest(graph)}.onnx")
+            with replacing(home / f"{_digest(graph)}.onnx") as file:
+                file.write(graph)
             return graph
     except OSError as error:
         problem = f"{error.strerror}; make room, or set XDG_CACHE_HOME to another folder"

@@ -5,7 +5,7 @@ from importlib.util import find_spec
 from unstated.errors import MissingExtraError
 
 _MODULES = {
-    "accurate": ["filelock", "huggingface_hub", "onnx", "safetensors"],
+    "accurate": ["huggingface_hub", "onnx", "safetensors"],
     "cuda": ["onnx"],
     "dask": ["distributed", "pyarrow"],
     "hub": ["huggingface_hub"],

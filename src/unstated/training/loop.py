@@ -11,6 +11,7 @@ import torch
 from torch import Tensor, nn
 
 from unstated.errors import InputError
+from unstated.support.files import replacing
 from unstated.support.progress import progress
 
 _CHECKPOINT_SECONDS = 180
@@ -79,9 +80,8 @@ class _Checkpoint:
 
     def save(self, step: int) -> None:
         state = {"network": self.network.state_dict(), "optimiser": self.optimiser.state_dict()}
-        partial = self.path.with_suffix(".partial")
-        torch.save({**state, "step": step, "fingerprint": self.fingerprint}, partial)
-        partial.replace(self.path)
+        with replacing(self.path) as file:
+            torch.save({**state, "step": step, "fingerprint": self.fingerprint}, file)
 
     def restore(self) -> int:
         """The number of steps done."""

@@ -10,9 +10,11 @@ from pathlib import Path
 import typer
 
 from unstated.errors import InputError
+from unstated.formats.folders import gathered
 from unstated.formats.reader import ONE_DOCUMENT, Reader, format_by_name
 from unstated.formats.records import Record, located
 from unstated.formats.sources import STANDARD_INPUT
+from unstated.support.files import is_regular_file
 
 
 @dataclass(frozen=True)
@@ -33,16 +35,9 @@ class Inputs:
         names = names or [STANDARD_INPUT]
         if len(set(names)) < len(names):
             raise typer.BadParameter("a file is named twice; name it once")
-        files = {}
-        for name in names:
-            if name != STANDARD_INPUT and not Path(name).exists() and len(names) == 1:
-                raise InputError("there is no such file; check the path", source=name)
-            for file in reader.files(name):
-                if file != name and output and _is_earlier_output(Path(file), Path(name), output):
-                    continue
-                files[file] = (
-                    Path(Path(name).name) if file == name else Path(file).relative_to(name)
-                )
+        if len(names) == 1 and names[0] != STANDARD_INPUT and not Path(names[0]).exists():
+            raise InputError("there is no such file; check the path", source=names[0])
+        files = gathered(names, reader, output)
         return cls(reader, None, files, is_many=len(names) > 1 or Path(names[0]).is_dir())
 
     def records(self) -> Iterator[Record]:
@@ -68,7 +63,7 @@ class Inputs:
     @property
     def is_interactive(self) -> bool:
         """A program at the other end of a pipe may wait for each answer."""
-        return STANDARD_INPUT in self.files and not sys.stdin.seekable()
+        return STANDARD_INPUT in self.files and not is_regular_file(sys.stdin)
 
     def count(self) -> int | None:
         """About how many records there are, if that is cheap to tell."""
@@ -85,15 +80,6 @@ class Inputs:
             else:
                 return None
         return total
-
-
-def _is_earlier_output(file: Path, folder: Path, output: Path) -> bool:
-    """An output may lie in the input folder, and a second run must not read it."""
-    file, folder, output = file.resolve(), folder.resolve(), output.resolve()
-    if file != output:
-        return folder in output.parents and output in file.parents
-    with file.open("rb") as content:
-        return content.read(10) == b'{"format":'
 
 
 def _identity(path: Path) -> tuple[int, int] | None:

@@ -1,15 +1,14 @@
 """Writing output so that a file is either whole or as it was."""
 
 import gzip
-import os
-import shutil
 import sys
 from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
-from unstated.errors import UnstatedError
+from unstated.journal import unwritable
+from unstated.support.files import replacing
 
 
 class NothingReadError(Exception):
@@ -29,28 +28,17 @@ def write(chunks: Iterable[str | bytes], path: Path | None) -> None:
                 stream.flush()
         return
     assert path is not None
-    target = path.resolve()
-    scratch = target.with_name(f".{target.name}.partial")
     try:
-        target.parent.mkdir(parents=True, exist_ok=True)
-        scratch.unlink(missing_ok=True)  # a killed run's; the journal's lock rules out a live one
-        with scratch.open("xb") as file:
-            if target.exists():
-                shutil.copymode(target, scratch)
-            is_packed = path.suffix == ".gz"
-            with (
-                gzip.GzipFile(path.stem, "wb", 6, file) if is_packed else nullcontext(file) as sink
-            ):
-                for chunk in chunks:
-                    _put(chunk, sink)
-            file.flush()
-            os.fsync(file.fileno())
-        scratch.replace(target)
+        with (
+            replacing(path) as file,
+            gzip.GzipFile(path.stem, "wb", 6, file)
+            if path.suffix == ".gz"
+            else nullcontext(file) as sink,
+        ):
+            for chunk in chunks:
+                _put(chunk, sink)
     except OSError as error:
         raise unwritable(path, error) from None
-    finally:
-        if scratch.exists():
-            scratch.unlink()
 
 
 def is_stream(path: Path | None) -> bool:
@@ -58,14 +46,6 @@ def is_stream(path: Path | None) -> bool:
     if path is None or path == Path("-") or path.parent in (Path("/dev"), Path("/dev/fd")):
         return True
     return path.exists() and not path.is_file() and not path.is_dir()
-
-
-def unwritable(path: Path, error: OSError) -> UnstatedError:
-    return UnstatedError(
-        f"{error.strerror}; an earlier output is untouched, so make room or choose another path, "
-        "and run again with --resume",
-        source=str(path),
-    )
 
 
 def _put(chunk: str | bytes, sink: IO[bytes] | gzip.GzipFile) -> None:

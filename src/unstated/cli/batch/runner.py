@@ -5,7 +5,7 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass
-from itertools import tee
+from functools import partial
 from pathlib import Path
 
 import typer
@@ -13,11 +13,11 @@ import typer
 from unstated.analysis import Failure
 from unstated.analyzer import Analyzer
 from unstated.cli.batch.inputs import Inputs
-from unstated.cli.batch.journal import Journal
 from unstated.cli.batch.output import is_stream
 from unstated.errors import InputError
 from unstated.formats.outcomes import Outcome
 from unstated.formats.records import Record
+from unstated.journal import Journal, piped
 from unstated.pipeline import Progress
 from unstated.support.progress import progress
 from unstated.workers import Workers
@@ -36,26 +36,15 @@ class Batch:
     failures: int = 0
 
     def process(self, records: Iterable[Record]) -> Iterator[Outcome]:
-        for outcome in self._outcomes(iter(records)):
-            if self.journal:
-                self.journal.keep(outcome)
+        pipe = partial(self.workers.pipe, batch_size=self.ahead, on_error="yield")
+        if self.journal:
+            outcomes = self.journal.outcomes(records, pipe, on_reuse=partial(self.advance, 1))
+        else:
+            outcomes = piped(records, pipe)
+        for outcome in outcomes:
             if isinstance(failure := outcome.result, Failure):
                 self.report(InputError(failure.message, source=failure.file, line=failure.line))
             yield outcome
-
-    def _outcomes(self, records: Iterator[Record]) -> Iterator[Outcome]:
-        while self.journal and self.journal.is_replaying and (record := next(records, None)):
-            if recalled := self.journal.recall(record):
-                self.advance(1)
-                yield Outcome(record, recalled)
-            else:
-                yield from self._analysed([record])
-        yield from self._analysed(records)
-
-    def _analysed(self, records: Iterable[Record]) -> Iterator[Outcome]:
-        sent, kept = tee(records)
-        for result in self.workers.pipe(sent, batch_size=self.ahead, on_error="yield"):
-            yield Outcome(next(kept), result)
 
     def report(self, error: InputError) -> None:
         self.failures += 1

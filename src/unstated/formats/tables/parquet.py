@@ -11,6 +11,7 @@ from unstated.errors import InputError, MissingExtraError, one_line
 from unstated.formats.records import Record, located
 from unstated.formats.sources import Source
 from unstated.support.extras import require
+from unstated.support.files import is_regular_file
 
 MAGIC = b"PAR1\x15"  # with the first byte of a header, which no text has
 
@@ -53,7 +54,7 @@ def _rows(source: Source, column: str) -> Iterator[Any]:
         raise InputError(error.message) from None
     import pyarrow.parquet
 
-    stream = source.stream if source.stream.seekable() else io.BytesIO(source.stream.read())
+    stream = source.stream if is_regular_file(source.stream) else io.BytesIO(source.stream.read())
     try:
         file = pyarrow.parquet.ParquetFile(stream)
         names = file.schema_arrow.names

@@ -1,8 +1,9 @@
 """Results made by hand, for tests that must not depend on what a model says."""
 
+from dataclasses import replace
 from types import SimpleNamespace
 
-from unstated.analysis import Mention, Relation, Sentence, Span, Zero
+from unstated.analysis import Mention, Relation, Span, Zero
 from unstated.document import Document
 from unstated.runtime.config import Architecture
 from unstated.text.segmentation import segment
@@ -13,9 +14,21 @@ SPECIAL = SpecialIds(start=1, separator=2, memory=3)
 SHAPE = Architecture(encoder="none", transformer={}, width=8, slices=0, has_zeros=True)
 
 
-def document(text, zeros=(), relations=(), **fields):
-    fields = {"lang": "zh", "sentences": [Sentence(0, len(text), "zh")], **fields}
-    return Document(text=text, zeros=list(zeros), relations=list(relations), **fields)
+def document(text, zeros=(), relations=(), references=(), **fields):
+    parts = [Span(turn.start, turn.end) for turn in fields.get("turns") or ()]
+    lang, sentences = segment(text, parts, None)
+    fields = {"lang": lang, "sentences": sentences, **fields}
+
+    def sentence(offset):
+        return max(sum(sentence.start <= offset for sentence in sentences) - 1, 0)
+
+    return Document(
+        text=text,
+        zeros=[replace(zero, sentence=sentence(zero.offset)) for zero in zeros],
+        references=[replace(found, sentence=sentence(found.start)) for found in references],
+        relations=list(relations),
+        **fields,
+    )
 
 
 def mention(text, words, score=0.9):

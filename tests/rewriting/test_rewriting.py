@@ -14,9 +14,7 @@ def test_only_needed_and_sure_gaps_are_filled():
     ]
     assert document(text, zeros).rewrite().text == "小王来了。小王坐下，喝茶，走了。"
     assert document(text, zeros).rewrite(all=True).text == "小王来了。小王坐下，小王喝茶，走了。"
-    assert (
-        document(text, zeros).rewrite(threshold=0.1).text == "小王来了。小王坐下，喝茶，小王走了。"
-    )
+    assert document(text, zeros).rewrite(threshold=0.1).text == "小王来了。小王坐下，喝茶，走了。"
 
 
 def test_a_possessive_gets_its_particle():
@@ -47,7 +45,6 @@ def test_the_speaker_is_filled_only_as_a_pronoun():
 def test_a_connective_lowers_a_capital_unless_it_may_be_a_name(second, expected):
     text = f"We lost. {second}"
     result = document(text, relations=[relation((0, 8), (9, len(text)), "because")])
-    result.sentences = [*result.sentences, type(result.sentences[0])(9, len(text), "en")]
     rewrite = result.rewrite(connectives=True)
     assert (rewrite.text, undo(rewrite)) == (f"We lost. {expected}", text)
 

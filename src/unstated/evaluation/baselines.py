@@ -25,7 +25,7 @@ def given_gap_baselines(examples: Sequence[Example]) -> dict[str, Guesses]:
             [_repeated(e.text, z.offset) for z in e.zeros] for e in examples
         ]
     }
-    if _parser():
+    if parser("zh"):
         baselines["subject of the nearest earlier clause"] = [
             [_nearest_subject(e, zero.offset) for zero in e.zeros] for e in examples
         ]
@@ -39,7 +39,7 @@ def end_to_end_baselines(examples: Sequence[Example]) -> dict[str, Guesses]:
             for e in examples
         ]
     }
-    if _parser():
+    if parser("zh"):
         baselines["subjectless clauses of a parse"] = [
             [_nearest_subject(e, gap) for gap in sorted({*_subjectless_clauses(e.text)})]
             for e in examples
@@ -54,35 +54,40 @@ def _repeated(text: str, gap: int) -> Guess:
 
 
 @cache
-def _parser() -> Any:
+def parser(lang: str) -> Any:
+    """spaCy's small pipeline, or None where it is not installed."""
     try:
         import spacy
 
-        return spacy.load("zh_core_web_sm", exclude=["ner"])
+        return spacy.load(f"{lang}_core_web_sm", exclude=["ner"])
     except (ImportError, OSError):
-        logger.warning("The parser baselines are left out: they need spaCy and zh_core_web_sm.")
+        logger.warning(
+            "The parser baselines are left out: they need spaCy and %s_core_web_sm.", lang
+        )
         return None
 
 
 @cache
-def _words(text: str) -> list[tuple[int, Any]]:
+def parsed_words(text: str, lang: str = "zh") -> list[tuple[int, Any]]:
     """Each word with the offset of its line, since lines are parsed one by one."""
     lines = list(re.finditer(".+", text))
-    parses = _parser().pipe(line[0] for line in lines)
+    parses = parser(lang).pipe(line[0] for line in lines)
     return [
         (line.start(), word) for line, parse in zip(lines, parses, strict=True) for word in parse
     ]
 
 
+def noun_phrase_of(line: int, noun: Any) -> Span:
+    """A parsed noun with its modifiers on the left, in a line that starts at `line`."""
+    kept = [child for child in noun.lefts if child.dep_ not in _NOT_IN_A_MENTION]
+    first = kept[0].left_edge if kept else noun
+    return Span(line + first.idx, line + noun.idx + len(noun))
+
+
 @cache
 def _subjects(text: str) -> list[Span]:
-    subjects = []
-    for line, word in _words(text):
-        if word.dep_.startswith("nsubj"):
-            kept = [child for child in word.lefts if child.dep_ not in _NOT_IN_A_MENTION]
-            first = kept[0].left_edge if kept else word
-            subjects.append(Span(line + first.idx, line + word.idx + len(word)))
-    return subjects
+    words = parsed_words(text)
+    return [noun_phrase_of(line, word) for line, word in words if word.dep_.startswith("nsubj")]
 
 
 def _nearest_subject(example: Example, gap: int) -> Guess:
@@ -101,7 +106,7 @@ def _nearest_subject(example: Example, gap: int) -> Guess:
 
 
 def _subjectless_clauses(text: str) -> Iterator[int]:
-    for line, word in _words(text):
+    for line, word in parsed_words(text):
         if word.pos_ == "VERB" and word.dep_ in ("ROOT", "conj"):
             start = clause_start(text, line + word.idx)
             has_subject = any(child.dep_.startswith("nsubj") for child in word.children)

@@ -4,7 +4,7 @@ import logging
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 from itertools import chain, product
 from pathlib import Path
 from typing import Any
@@ -17,8 +17,12 @@ from unstated.corpora.examples import Example
 from unstated.corpora.pairs import implicit_pairs
 from unstated.document import Document
 from unstated.evaluation import confidence, relations, rewrites, zeros
-from unstated.evaluation.metrics import Tally, f1, macro_f1
+from unstated.evaluation.metrics import Tally, accuracy, f1, macro_f1
+from unstated.evaluation.names import name_tallies
+from unstated.evaluation.questions import question_tallies
+from unstated.evaluation.references import links_of, reference_tally
 from unstated.evaluation.suite import analyses
+from unstated.rewriting.questions import question
 from unstated.runtime.config import Calibration
 from unstated.runtime.hardware import Hardware
 from unstated.runtime.model import Encoding, Model
@@ -32,6 +36,9 @@ _TEMPERATURES = [step / 10 for step in range(7, 31)]
 _BIASES = [step / 10 for step in range(-15, 16)]
 _LOWEST_GAP = 0.02
 _REWRITE_PRECISION = 0.85
+_QUESTION_THRESHOLDS = [step / 20 for step in range(5, 19)]
+_LEFT_ALONE = 0.95
+_LEAST_CONTRAST = 0.2
 _FEWEST_ITEMS = 50  # with fewer, the settings that the model came with are the safer ones
 
 
@@ -52,19 +59,31 @@ def remembering(folder: Path, lang: str, threads: int | None) -> Model:
 def calibrate(model: Model, lang: str, dev: Sequence[Example]) -> Calibration:
     """Fit the settings that `dev` has enough labels for. The loaded model keeps them too."""
     fitting = _Fitting(model, lang)
-    marked = [example for example in dev if example.gap_coverage in ("all", "needed")]
+    chats = [example for example in dev if example.standalone is not None]
+    texts = [example for example in dev if example.standalone is None]
+    marked = [example for example in texts if example.gap_coverage in ("all", "needed")]
     if sum(len(example.zeros) for example in marked) >= _FEWEST_ITEMS:
         _fit_gaps(fitting, marked)
-    linked = [example for example in dev if any(zero.antecedents for zero in example.zeros)]
-    if sum(len(example.zeros) for example in linked) >= _FEWEST_ITEMS:
+    linked = [example for example in texts if any(zero.antecedents for zero in example.zeros)]
+    has_links = sum(len(example.zeros) for example in linked) >= _FEWEST_ITEMS
+    if has_links:
         _fit_antecedents(fitting, linked)
-        _fit_rewriting(fitting, dev)
-    pairs = [pair for example in dev for pair in implicit_pairs(example)]
-    if len(pairs) >= _FEWEST_ITEMS:
-        _fit_senses(fitting, pairs)
-    whole = [example for example in dev if example.has_all_relations]
-    if sum(len(example.relations) for example in whole) >= _FEWEST_ITEMS:
+    chained = [example for example in texts if example.has_all_references]
+    if (
+        model[lang].config.architecture.has_references
+        and sum(len(example.references) for example in chained) >= _FEWEST_ITEMS
+    ):
+        _fit_references(fitting, chained)
+        _fit_naming(fitting, chained)
+    elif has_links:
+        _fit_rewriting(fitting, texts)
+    if len(chats) >= _FEWEST_ITEMS:
+        _fit_questions(fitting, chats)
+    whole = [example for example in texts if example.has_all_relations]
+    has_documents = sum(len(example.relations) for example in whole) >= _FEWEST_ITEMS
+    if has_documents:
         _fit_units(fitting, whole)
+    _fit_senses(fitting, whole if has_documents else [p for e in texts for p in implicit_pairs(e)])
     return fitting.calibration
 
 
@@ -170,11 +189,56 @@ def _fit_rewriting(fitting: _Fitting, dev: Sequence[Example]) -> None:
         )
 
 
-def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:
-    """One number lifts the rare classes, and is chosen by macro-F1; then the temperature."""
+def _fit_references(fitting: _Fitting, dev: Sequence[Example]) -> None:
+    kinds = "pronoun", "nominal"
+    fitting.set(reference_thresholds=dict.fromkeys(kinds, _THRESHOLDS[0]))
+    links = [*map(links_of, analyses(fitting.analyzer, dev))]
+
+    def score(kind: str, threshold: float) -> float:
+        kept = [[link for link in its if link.score >= threshold] for its in links]
+        return reference_tally(dev, kept, kind).value(f1)
+
+    best = {kind: max(_THRESHOLDS, key=partial(score, kind)) for kind in kinds}
+    # Contrasts are rare outside questions, whose own threshold decides what is written.
+    fitting.set(reference_thresholds=best | {"contrast": _LEAST_CONTRAST})
+
+
+def _fit_naming(fitting: _Fitting, dev: Sequence[Example]) -> None:
+    documents = analyses(fitting.analyzer, dev)
+
+    def is_precise(threshold: float) -> bool:
+        return (
+            name_tallies(dev, documents, threshold)[0].value(accuracy) >= 100 * _REWRITE_PRECISION
+        )
+
+    fitting.set(rewrite_threshold=next(filter(is_precise, _THRESHOLDS), _THRESHOLDS[-1]))
+
+
+def _fit_questions(fitting: _Fitting, chats: Sequence[Example]) -> None:
+    """The lowest threshold at which enough complete questions are left alone."""
+    documents = analyses(fitting.analyzer, chats)
+
+    def is_careful(threshold: float) -> bool:
+        _, left_alone = question_tallies(chats, [question(d, threshold).text for d in documents])
+        return left_alone.value(accuracy) >= 100 * _LEFT_ALONE
+
+    fitting.set(question_threshold=next(filter(is_careful, _QUESTION_THRESHOLDS), _THRESHOLDS[-1]))
+
+
+def _fit_senses(fitting: _Fitting, dev: Sequence[Example]) -> None:
+    """One number lifts the rare classes, and is chosen by macro-F1; then the temperature.
+
+    Whole documents have the senses in their natural shares, and unrelated pairs too.
+    """
+    before = fitting.calibration
     fitting.set(sense_bias={}, sense_temperature=1.0)
-    found = [document.relations[0].senses for document in analyses(fitting.analyzer, pairs)]
-    names, gold = list(found[0]), [pair.relations[0].sense or "" for pair in pairs]
+    met = list(relations.met_in_documents(dev, analyses(fitting.analyzer, dev)))
+    fitting.set(sense_bias=before.sense_bias, sense_temperature=before.sense_temperature)
+    labels, found = [label for _, label, _ in met], [relation.senses for *_, relation in met]
+    gold = [label.sense for label in labels if label.sense]
+    if len(gold) < _FEWEST_ITEMS:
+        return
+    names, is_related = list(found[0]), np.array([bool(label.sense) for label in labels])
     if not set(gold) <= set(names):
         return
     logits = np.log(np.clip([list(senses.values()) for senses in found], 1e-4, None))
@@ -182,7 +246,7 @@ def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:
     rarity = -np.log([(counts[name] + 1) / len(gold) for name in names])
 
     def score(strength: float) -> float:
-        tally, answers = Tally(), (logits + strength * rarity).argmax(1)
+        tally, answers = Tally(), (logits[is_related] + strength * rarity).argmax(1)
         tally.add(
             "",
             "",
@@ -193,8 +257,8 @@ def _fit_senses(fitting: _Fitting, pairs: Sequence[Example]) -> None:
 
     bias = max((0, 0.25, 0.5, 0.75), key=score) * rarity
     is_right = [
-        pair.relations[0].sense_for(names[answer]) == names[answer]
-        for pair, answer in zip(pairs, (logits + bias).argmax(1), strict=True)
+        label.sense_for(names[answer]) == names[answer]
+        for label, answer in zip(labels, (logits + bias).argmax(1), strict=True)
     ]
     fitting.set(
         sense_bias={name: round(float(value), 3) for name, value in zip(names, bias, strict=True)},

@@ -38,7 +38,8 @@ def write_card(folder: Path, reports: Sequence[Report]) -> None:
 
 def _summary(config: Config) -> str:
     shape, provenance = config.architecture, config.provenance
-    finds = "dropped pronouns and discourse relations" if shape.has_zeros else "discourse relations"
+    finds = "gaps and discourse relations" if shape.has_zeros else "discourse relations"
+    finds = f"references, entities, {finds}" if shape.has_references else finds
     layers = shape.transformer.get("num_hidden_layers", shape.transformer.get("n_layers"))
     summary = (
         f"It finds {finds}. The encoder is {layers} layers of `{shape.encoder}`; "

@@ -20,6 +20,22 @@ def _labels(example: Example, task: Task) -> dict[str, Any]:
     """As the labelled format has them."""
     if task.name == "texts":
         return {"noun_phrases": example.noun_phrases}
+    if task.name == "questions":
+        return {"question": example.standalone}
+    if task.name == "references":
+        references = [
+            {
+                **r.span._asdict(),
+                "kind": r.kind,
+                "refers_to": r.refers_to,
+                "antecedents": r.antecedents,
+                "parts": r.parts,
+            }
+            for r in example.references
+        ]
+        entities = [asdict(entity) for entity in example.entities]
+        coverage = "all" if example.has_all_references else "some"
+        return {"coverage": coverage, "references": references, "entities": entities}
     if task.name in ("pairs", "relations"):
         return {"relations": [asdict(relation) for relation in example.relations]}
     zeros = [asdict(zero) for zero in example.zeros]

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from pydantic import BaseModel, ValidationError
 
-from unstated.analysis import Mention, Relation, Span, Zero
+from unstated.analysis import Mention, Reference, Relation, Span, Zero
 from unstated.corpora.examples import Example
 from unstated.corpora.labelled import records
 from unstated.corpora.pairs import parts
@@ -32,6 +32,11 @@ class _Zero(BaseModel):
     candidates: list[_Mention] = []
 
 
+class _Reference(_Mention):
+    kind: str = "pronoun"
+    antecedent: _Mention | None = None
+
+
 class _Relation(BaseModel):
     arg1: Span = Span(0, 0)
     arg2: Span = Span(0, 0)
@@ -44,7 +49,9 @@ class _Relation(BaseModel):
 class _Answer(BaseModel):
     id: str
     zeros: list[_Zero] = []
+    references: list[_Reference] = []
     relations: list[_Relation] = []
+    question: str | None = None
 
 
 class Predictions:
@@ -81,6 +88,10 @@ class Predictions:
                 raise self._error(f"{name} is no record of this corpus and split", line)
 
     def _document(self, task: Task, example: Example, line: int, answer: _Answer) -> Document:
+        if task.name == "questions":
+            if answer.question is None:
+                raise self._error('the answer to a chat needs its "question"', line)
+            return Document(lang=example.lang, text=answer.question)
         zeros = sorted(answer.zeros, key=lambda zero: zero.offset)
         if task.gives_gaps and [z.offset for z in zeros] != [z.offset for z in example.zeros]:
             raise self._error("the zeros must be at exactly the record's gaps", line)
@@ -91,6 +102,7 @@ class Predictions:
             text=example.text,
             sentences=segment(example.text, parts(example), example.lang)[1],
             zeros=[_zero(zero) for zero in zeros],
+            references=[_reference(reference) for reference in answer.references],
             relations=[
                 Relation(**dict(r), connective_spans=[], score=1, senses={})
                 for r in answer.relations
@@ -99,6 +111,21 @@ class Predictions:
 
     def _error(self, problem: str, line: int | None) -> InputError:
         return InputError(f"{problem}; see docs/evaluation.md", source=self._source, line=line)
+
+
+def _reference(reference: _Reference) -> Reference:
+    best = reference.antecedent
+    return Reference(
+        start=reference.start,
+        end=reference.end,
+        text="",
+        kind=reference.kind,
+        sentence=0,
+        score=1,
+        refers_to="text" if best else "none",
+        antecedent=Mention(best.start, best.end, "", 1) if best else None,
+        candidates=[],
+    )
 
 
 def _zero(zero: _Zero) -> Zero:

@@ -1,7 +1,7 @@
 """Scores for relations: as bare pairs, and end to end from raw documents."""
 
 from collections import Counter
-from collections.abc import Callable, Hashable, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterator, Mapping, Sequence
 from itertools import pairwise
 
 from unstated.analysis import Relation, Span
@@ -10,6 +10,8 @@ from unstated.corpora.pairs import by_junction, first_word, junction
 from unstated.document import Document
 from unstated.evaluation.metrics import Score, Statistic, Tally, accuracy, f1, macro_f1
 from unstated.text.script import simplified
+
+_SURE = 0.7
 
 AnyRelation = GoldRelation | Relation
 Item = Callable[[str, AnyRelation], tuple[str, Hashable] | None]  # a class and a key, if it counts
@@ -82,12 +84,40 @@ def _add_sense(tally: Tally, example: Example, gold: GoldRelation, answer: str) 
     tally.add(example.id, example.genre, [(answer, 0)], [(right, 0)])
 
 
+def met_in_documents(
+    examples: Sequence[Example], documents: Sequence[Document]
+) -> Iterator[tuple[Example, GoldRelation, Relation]]:
+    """Each relation that is found as implicit, with the label at its place."""
+    for example, document in zip(examples, documents, strict=True):
+        gold = by_junction(example)
+        for relation in document.relations:
+            label = gold.get(first_word(example.text, relation.arg2.start))
+            if label and relation.type == "implicit":
+                yield example, label, relation
+
+
+def sure_sense_scores(examples: Sequence[Example], documents: Sequence[Document]) -> list[Score]:
+    """A relation where the label has none is wrong."""
+    sure, every = Tally(), Tally()
+    for example, gold, relation in met_in_documents(examples, documents):
+        for tally in [sure, every] if relation.score >= _SURE else [every]:
+            is_right = gold.sense_for(relation.sense) == relation.sense
+            tally.add_item(example.id, example.genre, relation.sense, is_right)
+    name = f"Implicit senses scored {_SURE} or more that are right"
+    score = sure.score(name, accuracy, {"at any score": every})
+    return [score] if score.size else []
+
+
 def by_type(text: str, relation: AnyRelation) -> tuple[str, Hashable]:
     return relation.type, None
 
 
 def _implicit_sense(text: str, relation: AnyRelation) -> tuple[str, Hashable] | None:
     return (relation.sense or "", None) if relation.type == "implicit" else None
+
+
+def _stated(text: str, relation: AnyRelation) -> tuple[str, Hashable] | None:
+    return ("", None) if relation.type == "explicit" else None
 
 
 def _by_type_and_sense(text: str, relation: AnyRelation) -> tuple[str, Hashable]:
@@ -123,6 +153,7 @@ def document_scores(examples: Sequence[Example], documents: Sequence[Document]) 
     rows: list[tuple[str, Item, Statistic]] = [
         ("relation F1, with its type", by_type, f1),
         ("relation F1, with type and sense", _by_type_and_sense, f1),
+        ("stated connectives found, F1", _stated, f1),
         ("implicit macro-F1", _implicit_sense, macro_f1),
         ("implicit F1, with sense and exact arguments", _implicit_extent, f1),
     ]

@@ -11,8 +11,11 @@ from unstated.document import Document
 from unstated.errors import CorpusError
 from unstated.evaluation import confidence, rewrites
 from unstated.evaluation.metrics import Score, paired_p
-from unstated.evaluation.relations import in_context_scores
+from unstated.evaluation.names import name_scores
+from unstated.evaluation.relations import in_context_scores, sure_sense_scores
 from unstated.evaluation.tasks import Task, record, tasks
+from unstated.formats.records import Record, parse_record
+from unstated.jobs import QuestionJob
 from unstated.support.progress import progress
 
 System = Callable[[Task], Sequence[Document] | None]  # None where it does not attempt the task
@@ -26,9 +29,13 @@ STANDARD = (
     "ted-cdb",
     "gum",
     "discogem",
+    "gum-dep",
+    "gap",
+    "canard",
     *(name for name, corpus in catalogue.CORPORA.items() if corpus.is_bundled and corpus.is_split),
 )
 
+_ON_RAW_TEXT = ("zeros", "references", "relations")
 _CLAIMS = {
     "zeros": ("gaps", confidence.gap_claims),
     "gaps": ("antecedents", confidence.antecedent_claims),
@@ -82,16 +89,31 @@ def compared(report: Report, other: Report, name: str) -> Report:
 
 
 def scored(system: Analyzer | System, examples: Sequence[Example]) -> list[Score]:
+    whole: dict[str, Document] = {}  # several tasks read the same raw texts
+
     def answer(task: Task) -> Sequence[Document] | None:
-        if isinstance(system, Analyzer):
+        if not isinstance(system, Analyzer):
+            return system(task)
+        if task.name not in _ON_RAW_TEXT:
             return analyses(system, task.examples, given_gaps=task.gives_gaps)
-        return system(task)
+        new = [example for example in task.examples if example.id not in whole]
+        whole.update(zip((example.id for example in new), analyses(system, new), strict=True))
+        return [whole[example.id] for example in task.examples]
 
     answered = {task.name: (task, found) for task in tasks(examples) if (found := answer(task))}
     scores = [s for task, found in answered.values() for s in task.scorer(task.examples, found)]
     if isinstance(system, Analyzer):
         scores += _product_scores(system, answered)
-    return scores
+    return scores + [s for task, found in answered.values() for s in _held_out_scores(task, found)]
+
+
+def _held_out_scores(task: Task, documents: Sequence[Document]) -> list[Score]:
+    """Again, for the sources that no model is trained on."""
+    kept = [n for n, example in enumerate(task.examples) if example.source in catalogue.HELD_OUT]
+    if not kept or task.name not in _ON_RAW_TEXT:
+        return []
+    scores = task.scorer([task.examples[n] for n in kept], [documents[n] for n in kept])
+    return [replace(score, name=f"Held-out sources. {score.name}") for score in scores]
 
 
 def _product_scores(
@@ -104,10 +126,15 @@ def _product_scores(
             yield from confidence.calibration_scores(*_CLAIMS[name], examples, documents)
         if name == "zeros" and all(example.gap_coverage == "all" for example in examples):
             yield from rewrites.insertion_scores(examples, documents)
+        elif name == "references" and all(
+            e.has_whole_chains and e.has_all_references for e in examples
+        ):
+            yield from name_scores(examples, documents)
         elif name == "relations" and "pairs" in answered:
             pairs, as_pairs = answered["pairs"]
             by_id = {pair.id: found for pair, found in zip(pairs.examples, as_pairs, strict=True)}
             yield from in_context_scores(examples, documents, by_id)
+            yield from sure_sense_scores(examples, documents)
         elif task.gives_gaps and "punctuated" in answered:
             note = ", punctuation added" * (name == "punctuated")
             for title, chats in (
@@ -122,7 +149,12 @@ def analyses(
 ) -> list[Document]:
     documents = []
     with progress("Scoring", total=sum(len(example.text) for example in examples)) as advance:
-        for document in analyzer.pipe(record(example, given_gaps) for example in examples):
+        for document in analyzer.pipe(_input(example, given_gaps) for example in examples):
             documents.append(document)
             advance(len(document.text))
     return documents
+
+
+def _input(example: Example, gives_gaps: bool) -> Record:
+    fields = record(example, gives_gaps)
+    return parse_record(fields) if example.standalone is None else QuestionJob().record(fields)

@@ -11,8 +11,12 @@ from unstated.corpora.pairs import arguments, implicit_pairs
 from unstated.document import Document
 from unstated.evaluation import baselines
 from unstated.evaluation.metrics import Score
+from unstated.evaluation.questions import question_scores
+from unstated.evaluation.reference_baseline import reference_baselines
+from unstated.evaluation.references import links_of, reference_scores
 from unstated.evaluation.relations import document_scores, pair_scores
 from unstated.evaluation.zeros import Guess, Guesses, end_to_end_scores, given_gap_scores
+from unstated.rewriting.questions import question
 
 Scorer = Callable[[Sequence[Example], Sequence[Document]], list[Score]]
 
@@ -30,6 +34,8 @@ class Task:
 
 
 def tasks(examples: Sequence[Example]) -> list[Task]:
+    if chats := [example for example in examples if example.standalone is not None]:
+        return [Task("questions", chats, _questions)]
     marked = [example for example in examples if example.gap_coverage in ("all", "needed")]
     found = [Task("zeros", marked, _end_to_end)]
     # Plain GuoFeng tells only first and second persons apart, which is no test of antecedents.
@@ -40,6 +46,7 @@ def tasks(examples: Sequence[Example]) -> list[Task]:
             scorer = partial(_given_gaps, note=", punctuation added")
             found.append(Task("punctuated", [*map(punctuated, linked)], scorer, gives_gaps=True))
     found += [
+        Task("references", [e for e in examples if e.references], _references),
         Task("pairs", [pair for example in examples for pair in implicit_pairs(example)], _pairs),
         Task("relations", [e for e in examples if e.has_all_relations], document_scores),
     ]
@@ -69,6 +76,15 @@ def _given_gaps(
 ) -> list[Score]:
     rules = baselines.given_gap_baselines(examples)
     return given_gap_scores(examples, guesses(documents), rules, note)
+
+
+def _references(examples: Sequence[Example], documents: Sequence[Document]) -> list[Score]:
+    return reference_scores(examples, [*map(links_of, documents)], reference_baselines(examples))
+
+
+def _questions(examples: Sequence[Example], documents: Sequence[Document]) -> list[Score]:
+    """Another system's answer is a document that holds only its question."""
+    return question_scores(examples, [question(document).text for document in documents])
 
 
 def _pairs(examples: Sequence[Example], documents: Sequence[Document]) -> list[Score]:

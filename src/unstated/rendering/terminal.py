@@ -5,7 +5,8 @@ from collections import deque
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from unstated.analysis import Analysis, Relation, Zero
+from unstated.analysis import Analysis, Reference, Relation, Zero
+from unstated.rendering.selection import is_worth_showing
 
 _LINE = re.compile(r"[^\r\n]+")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -30,8 +31,11 @@ def render(document: Analysis, *, colour: bool) -> Iterator[str]:
         return f"\x1b[{style}m{harmless(words)}\x1b[0m" if colour and style else harmless(words)
 
     text = document.text
-    implicit = [relation for relation in document.relations if relation.type == "implicit"]
-    notes = [*map(_of_relation, implicit), *map(_of_zero, document.zeros)]
+    notes = [
+        *(_of_reference(reference) for reference in document.references if reference.antecedent),
+        *map(_of_relation, filter(is_worth_showing, document.relations)),
+        *map(_of_zero, document.zeros),
+    ]
     waiting = deque(sorted(notes, key=lambda note: note.offset))
     for line in _LINE.finditer(text):
         pieces, details, done = [], [], line.start()
@@ -46,7 +50,7 @@ def render(document: Analysis, *, colour: bool) -> Iterator[str]:
 
 
 def _of_zero(zero: Zero) -> _Note:
-    label = zero.pronoun or "∅"
+    label = zero.pronoun or zero.preposition or "∅"
     detail = f"{'needed ' * zero.needed}{zero.role} {zero.score:.2f}"
     if zero.antecedent:
         label += f"→{zero.antecedent.text}"
@@ -54,6 +58,14 @@ def _of_zero(zero: Zero) -> _Note:
     else:
         detail += ", no antecedent" if zero.refers_to == "none" else f", the {zero.refers_to}"
     return _Note(zero.offset, label, detail, _BOLD_CYAN if zero.needed else _CYAN)
+
+
+def _of_reference(reference: Reference) -> _Note:
+    """Its label follows its words."""
+    antecedent, arrow = reference.antecedent, "↔" if reference.kind == "contrast" else "→"
+    assert antecedent is not None
+    detail = f"{reference.text}: {reference.kind} {reference.score:.2f}, antecedent {antecedent.score:.2f}"
+    return _Note(reference.end, f"{arrow}{antecedent.text}", detail, _BOLD_CYAN)
 
 
 def _of_relation(relation: Relation) -> _Note:

@@ -10,6 +10,7 @@ skip the whole input.
 
 import hashlib
 import json
+import logging
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack
 from itertools import chain, tee
@@ -22,6 +23,8 @@ from unstated.errors import UnstatedError
 from unstated.formats.outcomes import Outcome
 from unstated.formats.records import Record
 from unstated.support.files import beside, locked
+
+logger = logging.getLogger(__name__)
 
 Pipe = Callable[[Iterable[Record]], Iterator[Document | Failure]]
 
@@ -84,7 +87,15 @@ class Journal:
 
     def _recalled(self, record: Record) -> Document | None:
         digest, _, result = self._earlier.readline().partition(b"\t")
-        self._is_replaying = digest == self._digest(record) and result.endswith(b"\n")
+        is_whole = result.endswith(b"\n") and digest + b"\t" != _SUMMARY
+        self._is_replaying = is_whole and digest == self._digest(record)
+        if is_whole and not self._is_replaying:
+            logger.warning(
+                "%s: the interrupted run had another input, model, settings or release, so its "
+                "results are not reused from %s on",
+                self._output,
+                f"{record.source}, line {record.line}" if record.line else record.source,
+            )
         try:
             return Document.from_dict(json.loads(result)) if self._is_replaying else None
         except ValueError:  # a failure, which is quick to find again
@@ -113,7 +124,7 @@ class Journal:
     def _digest(self, record: Record) -> bytes:
         given = (record.text, record.id, record.lang, record.turns, record.pair, record.gaps)
         reading = (record.prose and record.prose.text, record.error and record.error.message)
-        described = ascii((self._settings, given, record.meta, reading))
+        described = ascii((self._settings, given, record.meta, reading, record.is_question))
         return hashlib.sha256(described.encode()).hexdigest()[:32].encode()
 
 

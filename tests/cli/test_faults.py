@@ -70,7 +70,8 @@ def test_a_full_disk_spares_the_earlier_output_and_a_changed_record_is_not_reuse
         preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_FSIZE, (8000, 8000)),
     )
     assert (run.returncode, run.stderr.count(b"\n"), output.read_text()) == (1, 1, "earlier")
-    command("analyze", "-o", output, "--resume", stdin=line(0) + line(7) + line(2))
+    run = command("analyze", "-o", output, "--resume", stdin=line(0) + line(7) + line(2))
+    assert "not reused from standard input, line 2 on" in run.err
     assert [json.loads(result)["id"] for result in output.read_bytes().splitlines()] == [0, 7, 2]
 
 

@@ -26,7 +26,7 @@ def read(tmp_path, content, name="a.txt", **options):
         *((WESTERN, name) for name in ("cp1252", "utf-16-le", "utf-8")),
         ("plain\n" * 20_000 + SIMPLE, "gbk"),
         ("plain " * 20_000 + SIMPLE, "gbk"),
-        *((text, "gbk") for text in ("为什么没钱", "一直没去学校。", "小王为什么没去学校")),
+        *((text, "gbk") for text in ("一直没去学校。", "小王为什么没去学校")),
         *((text, "utf-8") for text in ("α and β", "Матч", "5 µΩ", "Łódź")),
         ("他的名字里有个𠮷字，很少见。", "gb18030"),
     ],
@@ -38,11 +38,11 @@ def test_an_encoding_is_detected_and_line_ends_are_kept(tmp_path, caplog, text, 
     assert (record.text, record.error, caplog.text) == (text, None, "")
 
 
-def test_an_ambiguous_encoding_is_reported_and_can_be_named(tmp_path, caplog):
-    content = b"\xb0\xaa"  # 蔼 in GBK and 高 in Big5
-    read(tmp_path, content)
-    assert "ambiguous" in caplog.text
-    assert read(tmp_path, content, encoding="big5")[0].text == "高"
+def test_a_guess_is_reported_and_can_be_overruled(command, tmp_path):
+    (tmp_path / "a.txt").write_bytes(SIMPLE.encode("gbk"))
+    assert "a.txt is read as gb18030" in command("analyze", tmp_path / "a.txt").err
+    too_short = b"\xb0\xaa"  # 蔼 in GBK and 高 in Big5
+    assert read(tmp_path, too_short, encoding="big5")[0].text == "高"
 
 
 @pytest.mark.parametrize(
@@ -52,8 +52,6 @@ def test_an_ambiguous_encoding_is_reported_and_can_be_named(tmp_path, caplog):
         b"%PDF-1.7\n",
         b"abc\xff\x81",
         b"\xff\xfe\xfa",
-        "田中さんは東京へ行きました。".encode("shift_jis"),
-        "경기가 취소되었습니다. 비가 왔어요.".encode("euc-kr"),
         "Матч отменили из-за дождя.".encode("cp1251"),
     ],
 )

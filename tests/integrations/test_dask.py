@@ -114,3 +114,16 @@ def test_an_output_may_replace_no_input_and_no_other_output(tmp_path):
     for inputs, output in (shards, tmp_path / "out"), (shards[0], tmp_path), (shards[1], tmp_path):
         with pytest.raises(unstated.InputError, match="comes from another input"):
             unstated.analyze_shards(inputs, output, scheduler="127.0.0.1:1")
+
+
+def test_a_folder_of_the_first_release_is_done_again_and_still_guarded(client, tmp_path, caplog):
+    shard, output = write_shard(tmp_path / "a.jsonl", 2), tmp_path / "out"
+    output.mkdir()
+    (output / "a.jsonl").write_text('{"format": 1}\n')
+    receipt = {"format": 1, "input": str(shard), "made_from": "0" * 64, "size": 14}
+    (output / ".a.jsonl.receipt").write_text(json.dumps(receipt | {"counts": [1, 0]}))
+    with pytest.raises(unstated.InputError, match="comes from another input"):
+        other = write_shard(tmp_path / "later" / "a.jsonl", 1)
+        unstated.analyze_shards(other, output, scheduler=client)
+    (report,) = unstated.analyze_shards(shard, output, scheduler=client)
+    assert (report.records, "1 finished shard(s) are done again" in caplog.text) == (2, True)

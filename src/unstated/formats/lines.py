@@ -8,8 +8,9 @@ from typing import NamedTuple
 from unstated.errors import InputError
 from unstated.formats import encodings
 from unstated.support import limits
+from unstated.support.files import is_regular_file
 
-_ASCII = bytes(range(128)).decode()
+_NOT_TEXT = (b"%PDF-", b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rtf")
 _HEAD_BYTES = 4096
 _SAMPLE_BYTES = 1 << 16
 
@@ -30,11 +31,21 @@ def decoded_lines(
     stream: io.BufferedReader, encoding: str | None, name: str, in_bulk: Callable[[], bool]
 ) -> Iterator[Line]:
     """The first line keeps its byte order mark. While `in_bulk`, many lines come as one."""
-    encoding = encoding or encodings.from_head(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES])
+    encoding = encoding or _encoding_of(stream.peek(_HEAD_BYTES)[:_HEAD_BYTES], name)
     lines = _split(stream, encoding or "latin-1", in_bulk)
     if encoding:
         return (_checked(line, encoding) for line in lines)
-    return _detected(lines, name, can_wait=stream.seekable())
+    return _detected(lines, name, can_wait=is_regular_file(stream))
+
+
+def _encoding_of(head: bytes, name: str) -> str | None:
+    """None means that the file extends ASCII, in a way that only later lines may show."""
+    encoding = encodings.declared(head)
+    if not encoding and b"\0" in head:
+        encoding = encodings.detected(head, encodings.WIDE, name)
+    if head.startswith(_NOT_TEXT) or (not encoding and b"\0" in head):
+        raise encodings.EncodingError("this is not a text file; export its text as UTF-8 first")
+    return encoding
 
 
 def _split(stream: io.BufferedReader, encoding: str, in_bulk: Callable[[], bool]) -> Iterator[Line]:
@@ -68,21 +79,16 @@ def _detected(lines: Iterator[Line], name: str, *, can_wait: bool) -> Iterator[L
         if line.text.isascii():
             yield line
             continue
-        sampled, sample = [line], bytearray(_from_first_high_byte(line.text), "latin-1")
+        sampled, sample = [line], bytearray(line.text, "latin-1")
         # A program that writes a line to our input may wait for the answer before the next.
         is_settled = not can_wait and "\ufffd" not in sample.decode("utf-8", "replace")
         while not is_settled and len(sample) < _SAMPLE_BYTES and (later := next(lines, None)):
             sampled.append(later)
-            sample += later.text[:_SAMPLE_BYTES].encode("latin-1")
-        encoding = encodings.from_sample(bytes(sample), name) or "utf-8"
+            sample += later.text.encode("latin-1")
+        encoding = encodings.detected(bytes(sample), encodings.EXTENDING_ASCII, name) or "utf-8"
         for number, text, problem in chain(sampled, lines):
             decoded = text.encode("latin-1").decode(encoding, "surrogateescape")
             yield _checked(Line(number, decoded, problem), encoding)
-
-
-def _from_first_high_byte(raw: str) -> str:
-    start = len(raw) - len(raw.lstrip(_ASCII))
-    return raw[start : start + _SAMPLE_BYTES]
 
 
 def _checked(line: Line, encoding: str) -> Line:

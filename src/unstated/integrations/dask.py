@@ -68,6 +68,9 @@ def analyze_shards(
     shards = _shards([os.fspath(name) for name in names], Path(output).resolve(), job)
     reports = {shard.name: report for shard in shards if (report := shard.finished())}
     if waiting := [shard for shard in shards if shard.name not in reports]:
+        if outdated := sum(bool(shard.summary) and shard.output.exists() for shard in waiting):
+            cause = "their input, the model, the settings or the release has changed"
+            logger.warning("%d finished shard(s) are done again, since %s", outdated, cause)
         with _connected(scheduler) as client:
             reports |= _run(client, waiting)
     return [reports[shard.name] for shard in shards]

@@ -3,6 +3,7 @@
 Its journal lets a rerun go on where a worker died, and skip a shard that is finished.
 """
 
+import json
 import threading
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
@@ -18,7 +19,7 @@ from unstated.formats.outcomes import Outcome
 from unstated.formats.reader import Reader
 from unstated.formats.records import Record
 from unstated.journal import Journal, summary_of
-from unstated.support.files import replacing
+from unstated.support.files import beside, replacing
 
 _WAIT_SECONDS = 600  # for a worker that the scheduler took for dead, and that still writes
 
@@ -59,8 +60,16 @@ class Shard:
     job: Job
     stamp: tuple[int, int]  # the input's size and time of change
 
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What the run that wrote the output said of it. Release 0.1 kept this in a receipt."""
+        try:
+            return summary_of(self.output) or dict(json.loads(self._receipt.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
     def finished(self) -> ShardReport | None:
-        summary = summary_of(self.output)
+        summary = self.summary
         size = self.output.stat().st_size if self.output.is_file() else None
         if (summary.get("made_from"), summary.get("size")) != (self._digest, size):
             return None
@@ -71,7 +80,7 @@ class Shard:
         """A run that was killed may have left its output with no summary."""
         if not self.output.is_file():
             return False
-        if summary := summary_of(self.output):
+        if summary := self.summary:
             return summary.get("input") != str(self.path)
         with self.output.open("rb") as file:
             return not b'{"format":'.startswith(file.read(10))
@@ -94,7 +103,12 @@ class Shard:
                     "counts": [records, failures],
                 }
             )
+        self._receipt.unlink(missing_ok=True)
         return ShardReport(self.name, self.output, records, failures, skipped=False)
+
+    @property
+    def _receipt(self) -> Path:
+        return beside(self.output, "receipt")
 
     @property
     def _digest(self) -> str:

@@ -1,13 +1,15 @@
 """Results made by hand, for tests that must not depend on what a model says."""
 
 from dataclasses import replace
+from itertools import cycle
 from types import SimpleNamespace
 
-from unstated.analysis import Mention, Relation, Span, Zero
+from unstated.analysis import Mention, Reference, Relation, Span, Zero
 from unstated.document import Document
 from unstated.runtime.config import Architecture
 from unstated.text.segmentation import segment
 from unstated.text.tokens import SentenceTokenizer, SpecialIds
+from unstated.text.turns import laid_out
 from unstated.text.windows import Frame, windows
 
 SPECIAL = SpecialIds(start=1, separator=2, memory=3)
@@ -93,3 +95,18 @@ def frame_of(text):
 
 def words_of(text, tokens):
     return text[tokens["start"][0] : tokens["end"][-1]]
+
+
+def reference(text, words, antecedent, kind="pronoun", score=0.9):
+    """The last `words` of `text`, pointing back at the first `antecedent`."""
+    start, best = text.rindex(words), mention(text, antecedent)
+    place = {"start": start, "end": start + len(words), "text": words, "sentence": 0}
+    return Reference(
+        **place, kind=kind, score=score, refers_to="text", antecedent=best, candidates=[best]
+    )
+
+
+def chat(*lines, **found):
+    """`found` maps a field to a function of the joined text."""
+    text, turns = laid_out(zip(cycle(["user", "assistant"]), lines))
+    return document(text, turns=turns, **{name: make(text) for name, make in found.items()})

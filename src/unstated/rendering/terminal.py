@@ -64,7 +64,7 @@ def _of_reference(reference: Reference) -> _Note:
     """Its label follows its words."""
     antecedent, arrow = reference.antecedent, "↔" if reference.kind == "contrast" else "→"
     assert antecedent is not None
-    detail = f"{reference.text}: {reference.kind} {reference.score:.2f}, antecedent {antecedent.score:.2f}"
+    detail = f"{reference.kind} {reference.score:.2f}, antecedent {antecedent.score:.2f}"
     return _Note(reference.end, f"{arrow}{antecedent.text}", detail, _BOLD_CYAN)
 
 

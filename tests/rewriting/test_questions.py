@@ -1,0 +1,82 @@
+import pytest
+from builders import chat, mention, reference, zero
+
+from unstated.analysis import Turn
+from unstated.rewriting.questions import question
+from unstated.text.history import up_to_question
+
+
+def contrasts(*pairs):
+    return lambda text: [reference(text, new, old, "contrast") for new, old in pairs]
+
+
+def test_edits_count_in_the_question():
+    found = question(
+        chat(
+            "布洛芬是什么",
+            "一种药。",
+            "孕妇能吃它吗",
+            references=lambda t: [reference(t, "它", "布洛芬")],
+        )
+    )
+    assert found.to_dict() == {
+        "format": 1,
+        "id": None,
+        "original": "孕妇能吃它吗",
+        "question": "孕妇能吃布洛芬吗",
+        "query": found.query,
+        "edits": [{"start": 4, "end": 5, "old": "它", "new": "布洛芬", "kind": "reference"}],
+        "withheld": [],
+    }
+
+
+def test_a_doubtful_name_goes_only_into_the_query():
+    def gaps(text):
+        return [zero(len(text) - 3, mention(text, "布洛芬", score=0.3))]
+
+    found = question(chat("布洛芬是什么", "一种药。", "伤胃吗", zeros=gaps))
+    assert (found.text, "布洛芬" in found.query, found.withheld[0].reason) == (
+        "伤胃吗",
+        True,
+        "unsure",
+    )
+
+
+def test_an_english_gap_gets_its_preposition():
+    def gaps(text):
+        return [zero(len(text) - 1, mention(text, "Lyon"), preposition="of")]
+
+    found = question(chat("Where is Lyon?", "In France.", "What is the population?", zeros=gaps))
+    assert found.text == "What is the population of Lyon?"
+
+
+@pytest.mark.parametrize(
+    ("lines", "pairs", "expected"),
+    [
+        (["Mac怎么截图", "按键。", "那Linux呢？"], [("Linux", "Mac")], "Linux怎么截图"),
+        (
+            ["Mac怎么截图", "按键。", "Linux呢", "用命令。", "安卓呢"],
+            [("Linux", "Mac"), ("安卓", "Linux")],
+            "安卓怎么截图",
+        ),
+        (
+            ["Is the tram free?", "Yes.", "What about the bus?"],
+            [("the bus", "tram")],
+            "Is the bus free?",
+        ),
+        (
+            ["Mac怎么截图", "按键。", "Linux下载很慢怎么办"],
+            [("Linux", "Mac")],
+            "Linux下载很慢怎么办",
+        ),
+    ],
+)
+def test_a_bare_contrast_takes_the_earlier_wording(lines, pairs, expected):
+    assert question(chat(*lines, references=contrasts(*pairs))).text == expected
+
+
+def test_only_what_is_in_reach_of_the_last_user_turn_is_read():
+    turns = [Turn(n * 5000, n * 5000 + 4000, ("user", "assistant")[n % 2]) for n in range(30)]
+    *history, last = up_to_question("", turns)
+    assert (last, len(history)) == (turns[28], 20)
+    assert {turn.end - turn.start for turn in history} == {2000}

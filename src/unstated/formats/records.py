@@ -76,6 +76,8 @@ def parse_record(record: object) -> Record:
     if len(text) > limits.DOCUMENT_CHARACTERS:
         raise limits.long_document()
     identifier = record.get("id")
+    if isinstance(identifier, float) and identifier.is_integer() and abs(identifier) < 2**53:
+        identifier = int(identifier)  # pandas writes 1.0 where a column has an empty cell
     if not isinstance(identifier, str | int | None):
         raise InputError(f'"id" must be a string or an integer, not {_kind(identifier)}')
     return Record(
@@ -93,9 +95,10 @@ def parse_lang(lang: object) -> str | None:
     """A language's code, or None to detect it."""
     if lang is None or lang == "auto":
         return None
-    if lang not in LANGUAGES:
+    code = str(lang).lower().replace("_", "-").partition("-")[0]  # zh-CN, en_US
+    if code not in LANGUAGES:
         raise InputError(f"the language {lang!r} is not supported; use auto, zh or en")
-    return str(lang)
+    return code
 
 
 def _dialogue(given: object) -> tuple[str, list[Turn]]:

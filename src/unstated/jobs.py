@@ -13,7 +13,7 @@ from unstated.rewriting.questions import question
 from unstated.text.prose import BLOCK_BREAK, Prose
 
 _LOOKS_LIKE_MARKDOWN = re.compile(r"^(?:#{1,6} \S|```)", re.MULTILINE)
-_WITHOUT_MARKUP = ("html", "subtitles")  # formats whose markup is of no use to a reader
+_WITHOUT_MARKUP = ("html", "subtitles", "ass")  # their markup is of no use to a reader
 
 
 @dataclass(frozen=True)

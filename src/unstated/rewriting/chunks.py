@@ -2,12 +2,12 @@
 
 from bisect import bisect_left
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
-from unstated.analysis import Analysis, Chunk, Chunks, Heading
+from unstated.analysis import Analysis, Chunk, Chunks, Heading, Span
 from unstated.rewriting.cuts import stretches
-from unstated.rewriting.edits import applied, spoken
+from unstated.rewriting.edits import applied, readable
 from unstated.rewriting.naming import Namer
 from unstated.rewriting.proposals import name_for
 from unstated.rewriting.protection import headings_of
@@ -31,7 +31,8 @@ def _chunks(
     headings, topics = headings_of(analysis), _topics(analysis)
     starts = [sentence.start for sentence in analysis.sentences]
     waiting, above = headings[::-1], list[Heading]()
-    for start, end in stretches(analysis, headings, skipped, size):
+    spans = stretches(analysis, headings, skipped, size)
+    for start, end in spans if keeps_markup else _with_words(analysis, spans):
         for sentence in analysis.sentences[bisect_left(starts, start) : bisect_left(starts, end)]:
             while waiting and waiting[-1].start < sentence.end:
                 heading = waiting.pop()
@@ -47,9 +48,9 @@ def _chunks(
         text = (
             applied(analysis.text, edits, start, end)
             if keeps_markup
-            else spoken(analysis, edits, start, end)
+            else readable(analysis, edits, start, end)
         )
-        titles = [" ".join(spoken(analysis, [], h.start, h.end).split()) for h in above]
+        titles = [" ".join(readable(analysis, [], h.start, h.end).split()) for h in above]
         context = [title for title in titles if title not in text]
         known = "\n".join([*context, text])
         names = [
@@ -63,6 +64,20 @@ def _chunks(
             headings=titles,
             edits=[replace(e, start=e.start - skipped, end=e.end - skipped) for e in edits],
         )
+
+
+def _with_words(analysis: Analysis, spans: Iterable[Span]) -> list[Span]:
+    """A stretch of markup alone, such as a page's scripts, goes with its neighbour."""
+    merged: list[Span] = []
+    has_words = True
+    for start, end in spans:
+        is_blank = not readable(analysis, [], start, end)
+        if merged and (is_blank or not has_words):
+            merged[-1], has_words = Span(merged[-1].start, end), has_words or not is_blank
+        else:
+            merged.append(Span(start, end))
+            has_words = not is_blank
+    return merged
 
 
 def _topics(analysis: Analysis) -> list[str]:

@@ -7,8 +7,9 @@ from enum import IntEnum
 from itertools import pairwise
 
 from unstated.analysis import Analysis, Heading, Span
+from unstated.text.tags import BLOCK_TAG
 
-_BLANK_LINE = re.compile(r"\n[^\S\n]*\n")
+_PARAGRAPH_BREAK = re.compile(rf"\n[^\S\n]*\n|{BLOCK_TAG.pattern}", re.IGNORECASE)
 _LINE_END = re.compile(r"\n")
 _CLOSING_MARKUP = re.compile(r"(?:</\w+>|[*_~]+(?=\s)|\s)*")
 
@@ -58,15 +59,16 @@ def _cuts(analysis: Analysis, headings: Sequence[Heading]) -> Iterator[tuple[int
                 yield cut, _Strength.LAST_RESORT
         if before.end == 0 or after.start == len(text) or in_heading(before):
             continue
+        is_apart = _PARAGRAPH_BREAK.search(text, before.end, after.start)
         if not line_starts:
+            strength = _Strength.PARAGRAPH if is_apart else _Strength.SENTENCE
             closing = _CLOSING_MARKUP.match(text, before.end, after.start)
             yield (
                 closing.end() if closing else after.start,
-                _Strength.SECTION if in_heading(after) else _Strength.SENTENCE,
+                _Strength.SECTION if in_heading(after) else strength,
             )
         elif in_heading(after):
             yield line_starts[-1], _Strength.SECTION
         else:
-            is_apart = _BLANK_LINE.search(text, before.end, after.start)
             yield line_starts[-1], _Strength.PARAGRAPH if is_apart else _Strength.LINE
     yield len(text), _Strength.SECTION

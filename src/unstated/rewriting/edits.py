@@ -1,11 +1,13 @@
 """Making edits in a text, with or without its markup."""
 
+import html
 import re
 from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from operator import attrgetter
 
 from unstated.analysis import Analysis, Edit, Turn
+from unstated.text.tags import BLOCK_TAG
 
 IN_TEXT_ORDER = attrgetter("start", "end")
 
@@ -25,16 +27,25 @@ def spoken(document: Analysis, edits: Sequence[Edit], start: int, end: int) -> s
     first = bisect_right(markup, start, key=attrgetter("end"))
     stop = bisect_left(markup, end, key=attrgetter("start"))
     removals = [
-        Edit(max(left, start), min(right, end), "", " " * _parts_words(text, left, right), "markup")
+        Edit(max(left, start), min(right, end), "", _separator(text, left, right), "markup")
         for left, right in markup[first:stop]
         if not any(edit.start <= left < edit.end for edit in edits)
     ]
     return applied(text, sorted([*edits, *removals], key=IN_TEXT_ORDER), start, end)
 
 
-def _parts_words(text: str, start: int, end: int) -> bool:
-    is_spaced = text[max(start - 1, 0) : start].isascii() and text[end : end + 1].isascii()
-    return is_spaced and bool(re.search("[\r\n]", text[start:end]))
+def readable(document: Analysis, edits: Sequence[Edit], start: int, end: int) -> str:
+    """`spoken`, for use outside its file, where `&amp;` must be `&`."""
+    words = spoken(document, edits, start, end)
+    return html.unescape(words).strip() if document.markup else words
+
+
+def _separator(text: str, start: int, end: int) -> str:
+    """What keeps the words on each side of some markup apart."""
+    if BLOCK_TAG.search(text, start, end):
+        return "\n"
+    is_latin = text[max(start - 1, 0) : start].isascii() and text[end : end + 1].isascii()
+    return " " if is_latin and re.search(r"[\r\n]|\\[Nn]", text[start:end]) else ""
 
 
 def spoken_turns(document: Analysis, turns: Sequence[Turn], edits: Sequence[Edit]) -> list[str]:

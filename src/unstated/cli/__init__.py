@@ -6,8 +6,10 @@ import sys
 
 import typer
 
+from unstated.cli.arguments import expanded
 from unstated.cli.commands import analyze, data, evaluate, push, reproduce, rewrite, serve, train
 from unstated.errors import UnstatedError
+from unstated.rendering.terminal import harmless
 
 app = typer.Typer(
     no_args_is_help=True,
@@ -42,20 +44,29 @@ def _options(
     """Put back what a text leaves out: dropped pronouns, and unspoken relations."""
 
 
+class _HarmlessFormatter(logging.Formatter):
+    """Messages name files, and a name may hold a terminal's escapes."""
+
+    def format(self, record: logging.LogRecord) -> str:
+        return harmless(super().format(record))
+
+
 def main() -> None:
     for stream in sys.stdout, sys.stderr:
         if reconfigure := getattr(stream, "reconfigure", None):
             reconfigure(encoding="utf-8", errors="backslashreplace")
     logger = logging.getLogger("unstated")
-    logger.addHandler(logging.StreamHandler())
+    handler = logging.StreamHandler()
+    handler.setFormatter(_HarmlessFormatter())
+    logger.addHandler(handler)
     logger.setLevel(logging.INFO)
     logger.propagate = False
     try:
-        app(prog_name="unstated")
+        app([*expanded(sys.argv[1:])] if sys.platform == "win32" else None, prog_name="unstated")
     except UnstatedError as error:
-        sys.exit(f"error: {error}")
+        sys.exit(harmless(f"error: {error}"))
     except OSError as error:
         # What is still buffered would fail again, noisily, when Python exits.
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
         place = f"{error.filename}: " if error.filename else ""
-        sys.exit(f"error: {place}{error.strerror or error}")
+        sys.exit(harmless(f"error: {place}{error.strerror or error}"))

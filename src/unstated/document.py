@@ -49,6 +49,13 @@ class Document(Analysis):
 
         return cls(**vars(from_dict(data)))
 
+    def to_rows(self) -> list[dict[str, Any]]:
+        """A row for each zero, reference and relation, in reading order, for `pandas.DataFrame`."""
+        from unstated.rendering.rows import rows
+        from unstated.rewriting.edits import readable
+
+        return [vars(row) for row in rows(self, lambda *span: readable(self, [], *span))]
+
     def to_html(self) -> str:
         """The viewer, as one self-contained page."""
         from unstated.rendering.viewer import standalone

@@ -36,7 +36,7 @@ def test_a_long_result_is_written_in_parts_that_make_its_json():
 def test_text_from_an_option_and_from_standard_input(command):
     assert "→小王]买了" in command("analyze", "--text", STORY).out
     assert command("rewrite", "--text", STORY) == (0, FILLED + "\n", "")
-    assert command("rewrite", stdin=STORY.encode("gbk")) == (0, FILLED, "")
+    assert command("rewrite", stdin=STORY.encode("gbk"))[:2] == (0, FILLED)
     assert command("analyze") == (0, "", "")
 
 
@@ -96,7 +96,8 @@ def test_a_folder_is_rewritten_into_a_folder_of_the_same_kinds(command, tmp_path
     run = command("rewrite", tmp_path / "in", "-o", tmp_path / "out")
     assert (run.status, "e.png is left out" in run.err) == (0, True)
     for name, pattern in files.items():
-        assert (tmp_path / "out" / name).read_bytes() == pattern.format(FILLED).encode()
+        encoding = "utf-8-sig" if name.endswith(".csv") else "utf-8"  # for Excel
+        assert (tmp_path / "out" / name).read_bytes() == pattern.format(FILLED).encode(encoding)
     assert gzip.decompress((tmp_path / "out" / "d.txt.gz").read_bytes()) == FILLED.encode()
 
 
@@ -118,12 +119,17 @@ def test_missing_files_give_error_records_and_spare_the_earlier_output(command, 
     assert (tmp_path / "out").read_text() == "earlier"
 
 
-@pytest.mark.parametrize(("verb", "output"), [("analyze", "out.jsonl"), ("rewrite", "out")])
+@pytest.mark.parametrize(
+    ("verb", "output"),
+    [("analyze", "out.jsonl"), ("analyze", "out.html"), ("analyze", "out.csv"), ("rewrite", "out")],
+)
 def test_an_output_inside_the_input_folder_is_not_read_back(command, tmp_path, verb, output):
     (tmp_path / "a.txt").write_text("It rained.")
+    contents = []
     for _ in range(2):
         assert command(verb, tmp_path, "-o", tmp_path / output).status == 0
-    assert sum(p.read_text().count("It rained.") for p in tmp_path.rglob("*") if p.is_file()) == 2
+        contents.append({path: path.read_bytes() for path in tmp_path.rglob("*") if path.is_file()})
+    assert (contents[1], len(contents[1])) == (contents[0], 2)
 
 
 def test_a_last_slash_makes_the_output_a_folder(command, tmp_path):

@@ -51,6 +51,28 @@ SYNTAX = {
 }
 SYNTAX["rels"] = ["doc\tunit1_txt\tunit2_txt\n", "d\t好\t", "_", "<*>"]
 SYNTAX["conllu"] = ["# newdoc", "1", "2", "-", ".", "1\t好\t_\t_\t_\t_\t0\troot\t_\t_\n", "\t_" * 5]
+SYNTAX["html"] = [
+    *'<>&/!="',
+    "<p>",
+    "</p>",
+    "<h1>",
+    "<a href>",
+    "</a>",
+    "<code>",
+    "</code>",
+    "<br>",
+]
+SYNTAX["html"] += ["<pre>", "<script>", "</script>", "<!--", "-->", "<![", "&amp;", "&#1;", "<rt>"]
+SYNTAX["ass"] = [
+    *",{}-",
+    "[Events]\n",
+    "Dialogue: ,,,,A,,,,,",
+    "Format: Text\n",
+    r"\N",
+    r"\h",
+    r"\p1",
+]
+SYNTAX["docx"] = ["PK\x03\x04", "PK\x05\x06"]
 SYNTAX["json"] = SYNTAX["jsonl"]
 
 
@@ -77,7 +99,7 @@ def test_a_reader_gives_records_or_a_clear_error(kind, data):
     content = data.draw(contents(kind))
     try:
         records = list(FORMATS[kind].records(source(content)))
-        if kind in ("text", "markdown", "subtitles", "csv"):
+        if kind in ("text", "markdown", "subtitles", "ass", "html", "csv"):
             copy = "".join(FORMATS[kind].rewritten(source(content), unchanged))
             assert copy.removeprefix("\ufeff") == source(content).text()
     except InputError as error:

@@ -59,3 +59,41 @@ def test_output_stays_one_line_of_utf8():
     value = "好\u2028\x85\ud800"
     (line,) = json_values.dumps(value).encode().decode().splitlines()
     assert json.loads(line) == value
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[\n{"text": "a"},\n{"text": "b"}\n]\n',
+        '[{"text": "a"},\n{"text": "b"}]',
+        '[{"text": "a"}, {"text": "b"}]\n',
+        '{\n  "text": "a"\n}\n{\n  "text": "b"\n}',
+        '\ufeff{"text": "a"}\n\ufeff{"text": "b"}\n\ufeff',
+        '{"id": 1.0, "text": "a", "x": NaN}\n{"lang": "zh-CN", "text": "b"}',
+    ],
+)
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json"])
+def test_records_are_read_however_a_program_wrote_them(tmp_path, name, text):
+    assert [(r.text, r.error) for r in read(tmp_path, name, text)] == [("a", None), ("b", None)]
+
+
+def test_a_whole_float_is_an_id_and_a_locale_is_a_language(tmp_path):
+    (record,) = read(tmp_path, "a.jsonl", '{"id": 1.0, "lang": "en_US", "text": "a"}')
+    assert (repr(record.id), record.lang) == ("1", "en")
+
+
+@pytest.mark.parametrize("name", ["a.jsonl", "a.json", "a"])
+def test_column_names_a_field(tmp_path, caplog, name):
+    values = [
+        {"id": 1, "body": "a", "text": "x"},
+        {"body": ["b", "c"]},
+        {"text": "d"},
+        {"id": 4, "body": None},
+        {"other": "e"},
+    ]
+    (tmp_path / name).write_text("\n".join(map(json.dumps, values)))
+    text, chat, usual, empty, lacking = unstated.read(tmp_path / name, column="body")
+    assert (text.id, text.text, text.meta, len(chat.turns)) == (1, "a", {"text": "x"}, 2)
+    assert (usual.text, "line 3: records with no field 'body'" in caplog.text) == ("d", True)
+    assert (empty.id, "'body' must hold" in empty.error.message) == (4, True)
+    assert "no field 'body' (it has 'other')" in lacking.error.message

@@ -1,9 +1,14 @@
 """The files that some names stand for, and the place of each in an output folder."""
 
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from unstated.formats.reader import Reader
+
+_OWN_OUTPUT = re.compile(
+    rb'\{"format":|\xef\xbb\xbfid.finding.kind|.*<title>unstated</title>', re.S
+)
 
 
 def gathered(names: Iterable[str], reader: Reader, output: Path | None) -> dict[str, Path]:
@@ -24,4 +29,4 @@ def _is_earlier_output(file: Path, folder: Path, output: Path) -> bool:
     if file != output:
         return folder in output.parents and output in file.parents
     with file.open("rb") as content:
-        return content.read(10) == b'{"format":'
+        return bool(_OWN_OUTPUT.match(content.read(1000)))

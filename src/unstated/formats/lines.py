@@ -19,6 +19,7 @@ class Line(NamedTuple):
     number: int
     text: str
     problem: InputError | None = None  # a fault that spoils this line alone
+    encoding: str | None = None  # unknown while all is ASCII
 
     def checked(self) -> str:
         if self.problem:
@@ -86,16 +87,16 @@ def _detected(lines: Iterator[Line], name: str, *, can_wait: bool) -> Iterator[L
             sampled.append(later)
             sample += later.text.encode("latin-1")
         encoding = encodings.detected(bytes(sample), encodings.EXTENDING_ASCII, name) or "utf-8"
-        for number, text, problem in chain(sampled, lines):
+        for number, text, problem, _ in chain(sampled, lines):
             decoded = text.encode("latin-1").decode(encoding, "surrogateescape")
             yield _checked(Line(number, decoded, problem), encoding)
 
 
 def _checked(line: Line, encoding: str) -> Line:
     if not (bad := encodings.UNDECODED.search(line.text)):
-        return line
+        return line._replace(encoding=encoding)
     problem = encodings.EncodingError(f"not {encoding}; {encodings.REMEDY}")
-    return Line(line.number + _line_ends(line.text[: bad.start()]), line.text, problem)
+    return Line(line.number + _line_ends(line.text[: bad.start()]), line.text, problem, encoding)
 
 
 def _line_ends(text: str) -> int:

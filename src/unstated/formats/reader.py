@@ -11,7 +11,10 @@ from unstated.errors import InputError
 from unstated.formats import encodings, json_files
 from unstated.formats.annotations import conllu_files, rels_files
 from unstated.formats.markup.markdown import markdown_prose
-from unstated.formats.markup.subtitles import TIMING, subtitle_prose
+from unstated.formats.markup.pages import page_prose
+from unstated.formats.markup.substation import substation_prose
+from unstated.formats.markup.subtitles import COMMENT, TIMING, subtitle_prose
+from unstated.formats.markup.word import word_prose
 from unstated.formats.outcomes import Process
 from unstated.formats.records import Record, located
 from unstated.formats.sources import STANDARD_INPUT, Source, display_name, opened
@@ -19,6 +22,8 @@ from unstated.formats.tables import delimited, parquet, workbooks
 from unstated.text.prose import Prose
 
 logger = logging.getLogger(__name__)
+
+_LINES_TO_A_CUE = 10  # past a file's comments
 
 
 @dataclass(frozen=True)
@@ -28,22 +33,34 @@ class Format:
     rewritten: Callable[[Source, Process], Iterator[str] | Iterator[bytes]]
 
 
-def _one_document(suffixes: str, prose_of: Callable[[str], Prose] | None = None) -> Format:
+def _one_document(
+    suffixes: str, prose_of: Callable[[str], Prose] | None = None, *, is_marked: bool = False
+) -> Format:
+    """The programs that open a kind that `is_marked` tell its encoding by a byte order mark."""
+
     def records(source: Source) -> Iterator[Record]:
         text = source.text()
         yield Record(text=text, id=source.id, source=source.name, prose=prose_of and prose_of(text))
 
     def rewritten(source: Source, process: Process) -> Iterator[str]:
+        mark = source.mark_for_copy() if is_marked else ""
         for outcome in process(list(records(source))):
             if outcome.rewrite:
-                yield outcome.rewrite.text
+                yield mark + outcome.rewrite.text
 
     return Format(suffixes, records, rewritten)
 
 
-def _not_rewritten(reason: str) -> Callable[[Source, Process], Iterator[str]]:
+def _word_records(source: Source) -> Iterator[Record]:
+    prose = word_prose(source.stream)
+    yield Record(text=prose.source, id=source.id, source=source.name, prose=prose)
+
+
+def _not_rewritten(
+    reason: str, formats: str = "jsonl"
+) -> Callable[[Source, Process], Iterator[str]]:
     def refuse(source: Source, process: Process) -> Iterator[str]:
-        raise InputError(f"{reason}; give --format jsonl")
+        raise InputError(f"{reason}; give --format {formats}")
 
     return refuse
 
@@ -54,6 +71,9 @@ FORMATS = {
     "text": _one_document(".txt .text"),
     "markdown": _one_document(".md .markdown", markdown_prose),
     "subtitles": _one_document(".srt .vtt", subtitle_prose),
+    "ass": _one_document(".ass .ssa", substation_prose, is_marked=True),
+    "html": _one_document(".html .htm .xhtml", page_prose, is_marked=True),
+    "docx": Format(".docx", _word_records, _not_rewritten("Word is only read", "text or jsonl")),
     "jsonl": Format(".jsonl .ndjson", json_files.line_records, json_files.rewritten_lines),
     "json": Format(".json", json_files.file_records, json_files.rewritten_file),
     "csv": Format(".csv .tsv", delimited.records, delimited.rewritten),
@@ -62,7 +82,8 @@ FORMATS = {
     "rels": Format(".rels", rels_files.records, _TOKENISED),
     "conllu": Format(".conllu", conllu_files.records, _TOKENISED),
 }
-ONE_DOCUMENT = {"text", "markdown", "subtitles"}  # each file gives exactly one record
+PLAIN = {"text", "markdown", "subtitles"}  # a copy is the rewritten text, and no more
+ONE_DOCUMENT = {*PLAIN, "ass", "html", "docx"}  # each file gives exactly one record
 
 
 @dataclass(frozen=True)
@@ -99,15 +120,17 @@ class Reader:
         known = self.format or format_by_name(source.id or "")
         if known == "text" and not self.format and self.column and _has_column(source):
             return "csv"  # Excel's "Unicode Text"
-        if known in ("json", "jsonl") and self.column:
-            logger.warning('%s: --column is for tables; a record\'s field is "text"', source.name)
         if known:
             return known
         if source.stream.peek(5).startswith(parquet.MAGIC):
             return "parquet"
-        if source.stream.peek(4).startswith(b"PK\x03\x04") and self.column:
-            return "xlsx"
-        return "csv" if self.column else _format_by_content(source)
+        if source.stream.peek(4).startswith(b"PK\x03\x04"):
+            if self.column:
+                return "xlsx"
+            if b"word/" in source.stream.peek(4):
+                return "docx"
+        kind = _format_by_content(source)
+        return "csv" if self.column and kind not in ("json", "jsonl") else kind
 
 
 def format_by_name(name: str) -> str | None:
@@ -125,6 +148,10 @@ def _format_by_content(source: Source) -> str:
     first = "".join(line.text for line in source.opening(1))
     if re.match(r'\s*\{\s*".*\}\s*$', first[:100] + first[100:][-100:]):
         return "jsonl"
+    if re.match(r"\s*<(?:!doctype html|html)\b", first, re.IGNORECASE):
+        return "html"
+    if first.lower().startswith("[script info]"):
+        return "ass"
     if first.startswith("doc\tunit1_toks"):
         return "rels"
     if re.match(r"# (?:newdoc|newpar|sent_id|generator|global\.)|1(?:\t[^\t]+){9}$", first[:1000]):
@@ -134,7 +161,9 @@ def _format_by_content(source: Source) -> str:
         return (
             "json" if first.rstrip().endswith(("{", "[", ",")) or first.startswith("[") else "jsonl"
         )
-    return "subtitles" if first.startswith("WEBVTT") or any(map(TIMING.match, opening)) else "text"
+    has_cue = any(TIMING.match(line.text) for line in source.opening(_LINES_TO_A_CUE))
+    is_subtitles = any(map(TIMING.match, opening)) or (has_cue and COMMENT.match(first))
+    return "subtitles" if first.startswith("WEBVTT") or is_subtitles else "text"
 
 
 def _files_in(folder: Path, *, every_file: bool) -> list[Path]:

@@ -20,6 +20,7 @@ STANDARD_INPUT = "-"
 
 _GZIP = b"\x1f\x8b"
 _CHUNK = 1 << 16
+_LINES_TO_TELL = 10_000
 
 
 class Source:
@@ -48,6 +49,15 @@ class Source:
         opening = [line for _, line in zip(range(count), self.lines, strict=False)]
         self.lines = chain(opening, self.lines)
         return opening
+
+    def mark_for_copy(self) -> str:
+        """A byte order mark, if the file has one or is not UTF-8. Ask before reading `lines`.
+
+        Copies are UTF-8, and without the mark Excel, a browser or a player would expect the old
+        encoding.
+        """
+        known = {line.encoding for line in self.opening(_LINES_TO_TELL)}
+        return "\ufeff" if self.has_bom or known - {None, "utf-8"} else ""
 
     def text(self, limit: int = limits.DOCUMENT_CHARACTERS) -> str:
         self._in_bulk, parts, size = True, [], 0

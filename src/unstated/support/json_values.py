@@ -8,10 +8,10 @@ from typing import Any
 from unstated.errors import InputError
 from unstated.support import limits
 
-_SPACE = re.compile(r"[ \t\r\n]*")
+_SPACE = re.compile(r"[ \t\r\n\ufeff]*")  # joined files keep their byte order marks
 _SPACE_OR_COMMAS = re.compile(r"[\s,]*")
-# Lone surrogates have no UTF-8, and some readers of JSON Lines break lines at the others.
-_UNSAFE = re.compile("[\x85\u2028\u2029\ud800-\udfff]")
+# Lone surrogates have no UTF-8. The others drive terminals, or end lines for some readers.
+_UNSAFE = re.compile("[\x7f-\x9f\u2028\u2029\ud800-\udfff]")
 
 
 class JsonError(InputError):

@@ -7,6 +7,11 @@ RECORD_BYTES = 32_000_000  # a whole document fits, even written in JSON's escap
 JSON_FILE_CHARACTERS = 100_000_000
 NESTING = 64
 WORKBOOK_BYTES = 500_000_000
+WORD_BYTES = 100_000_000  # of a Word document's XML, which is held in memory
+
+# Excel's own.
+CELL_CHARACTERS = 32_767
+SHEET_ROWS = 1_048_576
 
 # A stream may be of any length, so it is the rate of unpacking that gives a bomb away.
 UNPACKED_BYTES = 64_000_000

@@ -1,3 +1,4 @@
+import csv
 import datetime
 import io
 import zipfile
@@ -124,3 +125,18 @@ def test_a_rewritten_workbook_keeps_all_else_and_gains_no_formula(workbook):
     with zipfile.ZipFile(workbook) as before, zipfile.ZipFile(new) as after:
         changed = [name for name in before.namelist() if before.read(name) != after.read(name)]
     assert changed == ["xl/worksheets/sheet1.xml"]
+
+
+def test_a_value_text_further_down_is_no_header_either(table):
+    (record,) = unstated.read(table("n,type\n1,image\n2,text\n3,image"))
+    assert "--column text if row 3 is the header" in record.error.message
+
+
+def test_rows_of_open_quotes_are_each_parsed_a_few_times_at_most(table, monkeypatch):
+    parsed, reader = [], csv.reader
+    monkeypatch.setattr(
+        csv, "reader", lambda lines, **how: reader((parsed.append(1) or x for x in lines), **how)
+    )
+    records = list(unstated.read(table("id,text\n" + 'x","y\n' * 2000)))
+    assert [record.line for record in records if record.error] == list(range(2, 2002))
+    assert len(parsed) < 4 * 2000

@@ -1,5 +1,6 @@
 """Writing each input again, rewritten, as the same kind of file."""
 
+import logging
 import sys
 from collections import Counter
 from collections.abc import Callable, Iterable, Iterator
@@ -8,12 +9,14 @@ from pathlib import Path
 import typer
 
 from unstated.cli.batch.inputs import Inputs
-from unstated.cli.batch.output import NothingReadError, is_stream, write
+from unstated.cli.batch.output import NothingReadError, check_name, is_stream, write
 from unstated.errors import InputError
 from unstated.formats.outcomes import Outcome, Process
-from unstated.formats.reader import FORMATS, ONE_DOCUMENT, format_by_name
+from unstated.formats.reader import FORMATS, PLAIN
 from unstated.formats.records import Record
 from unstated.formats.sources import Source, display_name, opened
+
+logger = logging.getLogger(__name__)
 
 
 def write_copies(
@@ -24,7 +27,7 @@ def write_copies(
     *,
     as_text: bool,
 ) -> None:
-    """With `as_text`, JSON records give their rewritten text in place of results."""
+    """With `as_text`, JSON records and Word documents give their rewritten text alone."""
     reader = inputs.reader
 
     def or_nothing(records: Iterable[Record]) -> Iterator[Outcome]:
@@ -34,7 +37,7 @@ def write_copies(
             yield outcome
 
     targets = _targets(inputs, output)
-    if inputs.is_many and inputs.formats <= ONE_DOCUMENT and not reader.column:
+    if inputs.is_many and inputs.formats <= PLAIN and not reader.column:
         # As one batch, so that several files are at work at once.
         for target, outcome in zip(targets.values(), process(inputs.records()), strict=True):
             if outcome.rewrite:
@@ -51,15 +54,13 @@ def write_copies(
                     raise typer.BadParameter(
                         "a workbook cannot be shown; give -o or --format jsonl"
                     )
-                if (
-                    target
-                    and (format_by_name(target.name) == "xlsx") != (kind == "xlsx")
-                    and target.suffix
-                ):
-                    raise typer.BadParameter(f"the output is {kind}, as the input is; name it so")
-                if as_text and kind in ("json", "jsonl"):
+                if kind == "docx" and name not in inputs.named:
+                    logger.warning("%s is left out: Word is only read; name it for its text", name)
+                elif as_text and kind in ("json", "jsonl", "docx"):
+                    check_name(target if target == output or kind == "docx" else None, "text")
                     write(_texts(source, kind, process), target)
                 else:
+                    check_name(target if target == output else None, kind)
                     chunks = FORMATS[kind].rewritten(source, or_nothing)
                     write(
                         _ended(chunks) if target is None and _is_shared(inputs) else chunks, target

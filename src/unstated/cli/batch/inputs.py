@@ -23,6 +23,7 @@ class Inputs:
     text: str | None
     files: dict[str, Path]  # each with the path that its copy has in an output folder
     is_many: bool
+    named: frozenset[str] = frozenset()  # as against found in a folder
 
     @classmethod
     def gather(
@@ -38,7 +39,8 @@ class Inputs:
         if len(names) == 1 and names[0] != STANDARD_INPUT and not Path(names[0]).exists():
             raise InputError("there is no such file; check the path", source=names[0])
         files = gathered(names, reader, output)
-        return cls(reader, None, files, is_many=len(names) > 1 or Path(names[0]).is_dir())
+        is_many = len(names) > 1 or Path(names[0]).is_dir()
+        return cls(reader, None, files, is_many, named=frozenset(names))
 
     def records(self) -> Iterator[Record]:
         if self.text is not None:

@@ -7,23 +7,35 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import IO
 
+import typer
+
+from unstated.formats.reader import format_by_name
 from unstated.journal import unwritable
+from unstated.rendering.terminal import harmless
 from unstated.support.files import replacing
+
+_NEVER_WRITTEN = (".doc", ".ods", ".odt", ".pdf", ".rtf", ".xls")
 
 
 class NothingReadError(Exception):
     """Stops a write, and keeps what was there. Its cause has been reported already."""
 
 
-def write(chunks: Iterable[str | bytes], path: Path | None) -> None:
-    """To standard output if there is no path. Text is written as UTF-8."""
+def write(chunks: Iterable[str | bytes], path: Path | None, *, is_styled: bool = False) -> None:
+    """To standard output if there is no path. Text is written as UTF-8.
+
+    A terminal is shown control characters as escapes, unless the text `is_styled` by our own.
+    """
     if is_stream(path):
         with (
             path.open("wb")
             if path and path != Path("-")
             else nullcontext(sys.stdout.buffer) as stream
         ):
+            is_guarded = stream.isatty() and not is_styled
             for chunk in chunks:
+                if is_guarded and isinstance(chunk, str):
+                    chunk = harmless(chunk.replace("\r\n", "\n"))
                 _put(chunk, stream)
                 stream.flush()
         return
@@ -39,6 +51,16 @@ def write(chunks: Iterable[str | bytes], path: Path | None) -> None:
                 _put(chunk, sink)
     except OSError as error:
         raise unwritable(path, error) from None
+
+
+def check_name(path: Path | None, kind: str) -> None:
+    """Refuse a name that promises a table or an office file which the output is not."""
+    if path is None or is_stream(path) or not path.suffix:
+        return
+    promised = format_by_name(path.name)
+    is_strict = {promised, kind} & {"xlsx", "docx", "parquet"} or promised == "csv"
+    if (is_strict and promised != kind) or path.suffix.lower() in _NEVER_WRITTEN:
+        raise typer.BadParameter(f"the output is {kind}, and not {path.suffix!r}; name it so")
 
 
 def is_stream(path: Path | None) -> bool:

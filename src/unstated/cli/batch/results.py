@@ -10,13 +10,16 @@ from pathlib import Path
 
 import typer
 
+from unstated.analysis import Failure
 from unstated.cli.batch.inputs import Inputs
 from unstated.cli.batch.output import NothingReadError, is_stream, write
 from unstated.document import Document
 from unstated.errors import InputError
 from unstated.formats.annotations import brat, corefud, rels_files
 from unstated.formats.outcomes import Outcome
+from unstated.formats.tables import sheets
 from unstated.rendering import terminal, viewer
+from unstated.rendering.rows import COLUMNS, Row
 
 _BY_SUFFIX = {
     ".txt": "text",
@@ -25,6 +28,9 @@ _BY_SUFFIX = {
     ".ndjson": "jsonl",
     ".html": "html",
     ".htm": "html",
+    ".csv": "csv",
+    ".tsv": "tsv",
+    ".xlsx": "xlsx",
     ".rels": "rels",
     ".conllu": "conllu",
 }
@@ -39,7 +45,19 @@ _ANNOTATING = {"rels": rels_files.with_predictions, "conllu": corefud.with_zeros
 
 
 def default_format(output: Path | None) -> str | None:
-    return _BY_SUFFIX.get(Path(str(output).lower().removesuffix(".gz")).suffix)
+    return _BY_SUFFIX.get(_suffix(output))
+
+
+def required_format(output: Path | None) -> str | None:
+    """The same, but a suffix that promises another kind of file is refused."""
+    if (suffix := _suffix(output)) and suffix not in _BY_SUFFIX and not is_stream(output):
+        known = ", ".join(_BY_SUFFIX)
+        raise typer.BadParameter(f"{suffix!r} cannot be written; use {known}, or give --format")
+    return default_format(output)
+
+
+def _suffix(output: Path | None) -> str:
+    return Path(str(output).lower().removesuffix(".gz")).suffix
 
 
 def write_results(
@@ -53,6 +71,8 @@ def write_results(
         inputs.protect_from([output])
         if output.is_dir():
             raise InputError("this is a folder; give -o the name of a file", source=str(output))
+    if format == "xlsx" and output in (None, Path("-")) and sys.stdout.isatty():
+        raise typer.BadParameter("a workbook cannot be shown; give -o a name that ends in .xlsx")
     opening = list(islice(outcomes, 1))
     kinds = inputs.formats - {None} or {outcome.record.format for outcome in opening}
     usual = {_BY_INPUT.get(kind or "") for kind in kinds}
@@ -60,16 +80,34 @@ def write_results(
     outcomes = chain(opening, outcomes)
     if output and output.is_file():
         outcomes = _unless_all_unreadable(outcomes)
+    is_styled = False
     if format == "jsonl":
-        chunks: Iterable[str] = chain.from_iterable(map(Outcome.json_line, outcomes))
+        chunks: Iterable[str | bytes] = chain.from_iterable(map(Outcome.json_line, outcomes))
+    elif format in ("csv", "tsv"):
+        chunks = sheets.as_delimited(COLUMNS, _rows(outcomes), "," if format == "csv" else "\t")
+    elif format == "xlsx":
+        chunks = sheets.as_workbook(COLUMNS, _rows(outcomes))
     elif format == "html":
         chunks = viewer.standalone(outcome.result for outcome in outcomes)
     elif format in _ANNOTATING:
         chunks = _ANNOTATING[format](_only_from(format, outcomes))
     else:
-        chunks = _as_text(outcomes, inputs.is_many, colour=output is None and _wants_colour())
+        is_styled = _wants_colour() and not any(outcome.rewrite for outcome in opening)
+        chunks = _as_text(outcomes, inputs.is_many, colour=output is None and is_styled)
     with suppress(NothingReadError):
-        write(chunks, output)
+        write(chunks, output, is_styled=is_styled)
+
+
+def _rows(outcomes: Iterable[Outcome]) -> Iterator[list[object]]:
+    """A bad record gets a row too. An id is text, of which a spreadsheet rounds no digit."""
+    for outcome in outcomes:
+        if isinstance(result := outcome.result, Document):
+            rows = result.to_rows()
+        else:
+            assert isinstance(result, Failure)
+            rows = [vars(Row(id=result.id, finding="error", kind=result.code, text=result.message))]
+        name = outcome.record.line if result.id is None else result.id
+        yield from ([*(row | {"id": None if name is None else str(name)}).values()] for row in rows)
 
 
 def _unless_all_unreadable(outcomes: Iterable[Outcome]) -> Iterator[Outcome]:

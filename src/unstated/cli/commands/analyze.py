@@ -13,6 +13,9 @@ class Format(StrEnum):
     text = "text"
     jsonl = "jsonl"
     html = "html"
+    csv = "csv"
+    tsv = "tsv"
+    xlsx = "xlsx"
     brat = "brat"
     rels = "rels"
     conllu = "conllu"
@@ -43,7 +46,7 @@ def analyze(
     """Find dropped pronouns with their antecedents, and the relations between clauses."""
     from unstated.analyzer import Analyzer
     from unstated.cli.batch.inputs import Inputs
-    from unstated.cli.batch.results import default_format, write_results
+    from unstated.cli.batch.results import required_format, write_results
     from unstated.cli.batch.runner import running
     from unstated.formats.reader import Reader
 
@@ -51,7 +54,7 @@ def analyze(
         run_on_cluster(context, threshold=threshold, explain=explain)
         return
     inputs = Inputs.gather(files, text, Reader(input_format, encoding, column), output)
-    chosen = format or default_format(output)
+    chosen = format or required_format(output)
     analyzer = Analyzer(
         model,
         threads=threads,

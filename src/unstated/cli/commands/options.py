@@ -29,6 +29,9 @@ class InputFormat(StrEnum):
     text = "text"
     markdown = "markdown"
     subtitles = "subtitles"
+    ass = "ass"
+    html = "html"
+    docx = "docx"
     jsonl = "jsonl"
     json = "json"
     csv = "csv"
@@ -92,7 +95,9 @@ InputFormatOption = Annotated[
 Encoding = Annotated[
     str | None, typer.Option(callback=_known_encoding, help="By default, it is detected.")
 ]
-Column = Annotated[str | None, typer.Option(help="The table's column of text.  [default: text]")]
+Column = Annotated[
+    str | None, typer.Option(help="The column or JSON field of the text.  [default: text]")
+]
 Resume = Annotated[bool, typer.Option("--resume", help="Finish an interrupted run; needs -o.")]
 Data = Annotated[
     Path | None,

@@ -51,6 +51,7 @@ def rewrite(
     from unstated.analyzer import Analyzer
     from unstated.cli.batch.copies import write_copies
     from unstated.cli.batch.inputs import Inputs
+    from unstated.cli.batch.output import check_name
     from unstated.cli.batch.results import default_format, write_results
     from unstated.cli.batch.runner import running
     from unstated.document import Document
@@ -82,6 +83,7 @@ def rewrite(
         if chosen == "jsonl" and not keeps_json:
             write_results(process(inputs.records()), "jsonl", output, inputs)
         elif text is not None:
+            check_name(output, "text")
             write_results(process(inputs.records()), "text", output, inputs)
         else:
             write_copies(inputs, process, output, batch.report, as_text=chosen == "text")

@@ -1,14 +1,17 @@
 """What CSV files and workbooks share: the header, rows as records, and safe cells."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 from unstated.errors import InputError
 from unstated.formats.outcomes import Outcome
 
 HEADER_REACH = 30  # rows, since titles and notes may come first
 
+_IN_A_TITLE = re.compile(r"^\d[\d\W年月日]*$|[:：]")
 _FORMULA_SIGNS = ("=", "+", "-", "@", "＝", "＋", "－", "＠")
 
 
@@ -44,8 +47,7 @@ def find_header(rows: Sequence[Sequence[object]], column: str | None) -> Header 
     if _width(rows[row]) == 1:
         row = next((index for index in naming if _width(rows[index]) > 1), row)
     # In a column of types, "text" is a value: it has the true header above it, or its like below.
-    is_below_a_header = row > 0 and _width(rows[row - 1]) >= max(_width(rows[row]), 2)
-    if is_below_a_header and (column is None or len(naming) > 1):
+    if _is_below_a_header(rows, row) and (column is None or len(naming) > 1):
         return None
     names = ["" if cell is None else str(cell).strip() for cell in rows[row]]
     places = [index for index, name in enumerate(names) if name == column]
@@ -58,9 +60,11 @@ def find_header(rows: Sequence[Sequence[object]], column: str | None) -> Header 
 def no_header(rows: Sequence[Sequence[object]], column: str | None) -> InputError:
     names = [str(cell)[:30] for cell in max(rows, key=_width, default=[]) if _key(cell)]
     found = f" (it has {', '.join(map(repr, names[:12]))})" if names else ""
-    return InputError(
-        f"the table has no column {column or 'text'!r}{found}; choose one with --column"
-    )
+    problem = f"the table has no column {column or 'text'!r}{found}; choose one with --column"
+    naming = [number for number, row in enumerate(rows, 1) if "text" in map(_key, row)]
+    if column is None and len(naming) == 1:
+        problem += f", or give --column text if row {naming[0]} is the header"
+    return InputError(problem)
 
 
 def is_empty(cells: Sequence[object]) -> bool:
@@ -76,7 +80,16 @@ def new_cell(outcome: Outcome) -> str | None:
 
 def defused(text: str) -> str:
     """Text that a spreadsheet will not run when it opens a CSV file."""
-    return f"'{text}" if text.lstrip().startswith(_FORMULA_SIGNS) or text[:1] in "\t\r" else text
+    is_formula = text.lstrip().startswith(_FORMULA_SIGNS) or text.startswith(("\t", "\r"))
+    return f"'{text}" if is_formula else text
+
+
+def _is_below_a_header(rows: Sequence[Sequence[object]], row: int) -> bool:
+    """A title may be as wide as the table, but it holds a label's colon, a date or a number."""
+    if "id" in map(_key, rows[row]):
+        return False
+    wide = takewhile(lambda above: _width(above) >= max(_width(rows[row]), 2), rows[:row][::-1])
+    return any(not any(_IN_A_TITLE.search(_key(cell)) for cell in above) for above in wide)
 
 
 def _key(cell: object) -> str:

@@ -85,9 +85,10 @@ def rewritten(source: Source, process: Process) -> Iterator[str]:
     if not source.opening(1):
         return
     table = _Table(source)
+    mark = source.mark_for_copy()
     rows, ahead = tee(table.rows())
     outcomes = process(record for _, record in ahead if record)
-    yield "\ufeff" * source.has_bom  # by which Excel knows UTF-8
+    yield mark
     for row, record in rows:
         text = columns.new_cell(next(outcomes)) if record else None
         if isinstance(row.problem, limits.TooLargeError):
@@ -106,6 +107,8 @@ def _rows(lines: Iterable[Line], separator: str) -> Iterator[_Row]:
         while line := put_back.popleft() if put_back else next(unread, None):
             taken.append(line)
             yield line.text
+            if put_back:  # a quote that is open here would fail as the last one did, at length
+                return
 
     while True:
         taken.clear()

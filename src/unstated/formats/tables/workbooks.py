@@ -25,7 +25,6 @@ from unstated.support import limits
 
 logger = logging.getLogger(__name__)
 
-_LONGEST_CELL = 32_767
 _CELL = re.compile(
     rb"<(?P<ns>(?:\w+:)?)c\s(?P<attributes>[^<>]*?)(?:/>|>(?P<content>.*?)</(?P=ns)c>)", re.DOTALL
 )
@@ -50,7 +49,7 @@ def rewritten(source: Source, process: Process) -> Iterator[bytes]:
     for cell, outcome in zip(cells, process(cell.record for cell in ahead), strict=True):
         if (text := columns.new_cell(outcome)) is None:
             continue
-        if len(text) > _LONGEST_CELL:
+        if len(text) > limits.CELL_CHARACTERS:
             logger.warning(
                 "%s: %s is left as it is, since it would overflow", source.name, cell.name
             )

@@ -28,6 +28,7 @@ def read(tmp_path, content, name="a.txt", **options):
         ("plain " * 20_000 + SIMPLE, "gbk"),
         *((text, "gbk") for text in ("一直没去学校。", "小王为什么没去学校")),
         *((text, "utf-8") for text in ("α and β", "Матч", "5 µΩ", "Łódź")),
+        *((text, "utf-8") for text in ("1,Noë Dügô-Raçrämâ,2024", "It rained.\0\nWe left.")),
         ("他的名字里有个𠮷字，很少见。", "gb18030"),
     ],
     ids=lambda value: value[:9],

@@ -12,7 +12,7 @@ UNDECODED = re.compile("[\udc80-\udcff]")  # how `surrogateescape` keeps a bad b
 REMEDY = "save it as UTF-8, or name its encoding with --encoding"
 
 WIDE = ["utf_16_le", "utf_16_be"]
-EXTENDING_ASCII = ["utf_8", "gb18030", "cp950", "big5hkscs", "cp1252"]
+LEGACY = ["gb18030", "cp950", "big5hkscs", "cp1252"]
 
 _MARKS = {
     codecs.BOM_UTF32_LE: "utf-32-le",
@@ -44,12 +44,17 @@ def declared(head: bytes) -> str | None:
     return next((encoding for mark, encoding in _MARKS.items() if head.startswith(mark)), None)
 
 
+def is_utf8(sample: bytes) -> bool:
+    """The sample may end inside a character."""
+    return not UNDECODED.search(codecs.utf_8_decode(sample, "surrogateescape", False)[0])
+
+
 def detected(sample: bytes, among: list[str], source: str) -> str | None:
-    """The likeliest encoding, if any fits. Any but UTF-8 is a guess, so the user is told."""
+    """The likeliest encoding, if any fits. It is a guess, so the user is told."""
     from charset_normalizer import from_bytes
 
     best = from_bytes(sample, cp_isolation=among, preemptive_behaviour=False).best()
     encoding = named(best.encoding) if best else None
-    if encoding not in (None, "utf-8"):
+    if encoding:
         logger.info("%s is read as %s; if that is wrong, give --encoding", source, encoding)
     return encoding

@@ -42,9 +42,11 @@ def decoded_lines(
 def _encoding_of(head: bytes, name: str) -> str | None:
     """None means that the file extends ASCII, in a way that only later lines may show."""
     encoding = encodings.declared(head)
-    if not encoding and b"\0" in head:
+    # Exports leave stray NULs in text. UTF-16 has many, and so has what is no text at all.
+    has_nuls = head.count(0) > (len(head) // 4 if encodings.is_utf8(head) else 0)
+    if not encoding and has_nuls:
         encoding = encodings.detected(head, encodings.WIDE, name)
-    if head.startswith(_NOT_TEXT) or (not encoding and b"\0" in head):
+    if head.startswith(_NOT_TEXT) or (not encoding and has_nuls):
         raise encodings.EncodingError("this is not a text file; export its text as UTF-8 first")
     return encoding
 
@@ -82,11 +84,13 @@ def _detected(lines: Iterator[Line], name: str, *, can_wait: bool) -> Iterator[L
             continue
         sampled, sample = [line], bytearray(line.text, "latin-1")
         # A program that writes a line to our input may wait for the answer before the next.
-        is_settled = not can_wait and "\ufffd" not in sample.decode("utf-8", "replace")
+        is_settled = not can_wait and encodings.is_utf8(bytes(sample))
         while not is_settled and len(sample) < _SAMPLE_BYTES and (later := next(lines, None)):
             sampled.append(later)
             sample += later.text.encode("latin-1")
-        encoding = encodings.detected(bytes(sample), encodings.EXTENDING_ASCII, name) or "utf-8"
+        encoding = "utf-8"  # if nothing else fits, its errors name the lines at fault
+        if not encodings.is_utf8(bytes(sample)):
+            encoding = encodings.detected(bytes(sample), encodings.LEGACY, name) or encoding
         for number, text, problem, _ in chain(sampled, lines):
             decoded = text.encode("latin-1").decode(encoding, "surrogateescape")
             yield _checked(Line(number, decoded, problem), encoding)

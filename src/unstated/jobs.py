@@ -1,12 +1,13 @@
 """The two jobs around an analysis: what each reads of a record, and what it makes of the result."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 
 from unstated.analysis import Analysis, Chunks, Question
 from unstated.errors import InputError
 from unstated.formats.markup.markdown import markdown_prose
+from unstated.formats.outcomes import Outcome, Process
 from unstated.formats.records import Record, parse_record
 from unstated.rewriting.chunks import chunks
 from unstated.rewriting.questions import question
@@ -63,6 +64,17 @@ class ChunkJob:
             threshold=self.threshold,
             keeps_markup=record.format not in _WITHOUT_MARKUP,
         )
+
+
+Job = QuestionJob | ChunkJob
+
+
+def answered(job: Job, records: Iterable[Record], process: Process) -> Iterator[Outcome]:
+    """Each record's outcome, with the job's answer unless it failed."""
+    for outcome in process(map(job.record, records)):
+        if isinstance(outcome.result, Analysis):
+            outcome = replace(outcome, answer=job.answer(outcome.record, outcome.result))
+        yield outcome
 
 
 def _title(record: Record) -> str:

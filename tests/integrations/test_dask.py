@@ -127,3 +127,13 @@ def test_a_folder_of_the_first_release_is_done_again_and_still_guarded(client, t
         unstated.analyze_shards(other, output, scheduler=client)
     (report,) = unstated.analyze_shards(shard, output, scheduler=client)
     assert (report.records, "1 finished shard(s) are done again" in caplog.text) == (2, True)
+
+
+@pytest.mark.parametrize("arguments", [("chunk", "--size", 20), ("question",)])
+def test_a_cluster_gives_the_answers_of_one_process(client, command, tmp_path, arguments):
+    shard = write_shard(tmp_path / "a.jsonl", 3)
+    run = command(
+        *arguments, shard, "--scheduler", client.scheduler.address, "-o", tmp_path / "out"
+    )
+    assert run.status == 0
+    assert (tmp_path / "out" / "a.jsonl").read_text() == command(*arguments, shard).out

@@ -6,7 +6,17 @@ import sys
 
 import typer
 
-from unstated.cli.commands import analyze, data, evaluate, push, reproduce, rewrite, serve, train
+from unstated.cli.commands import (
+    analyze,
+    data,
+    evaluate,
+    push,
+    reproduce,
+    rewrite,
+    serve,
+    standalone,
+    train,
+)
 from unstated.errors import UnstatedError
 
 app = typer.Typer(
@@ -17,6 +27,8 @@ app = typer.Typer(
 )
 app.command()(analyze.analyze)
 app.command()(rewrite.rewrite)
+app.command()(standalone.question)
+app.command()(standalone.chunk)
 app.command()(serve.serve)
 app.add_typer(data.app, name="data")
 app.command()(train.train)

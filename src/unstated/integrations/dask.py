@@ -14,7 +14,8 @@ from unstated.errors import InputError, UnstatedError, first_line
 from unstated.formats.folders import gathered
 from unstated.formats.reader import Reader
 from unstated.formats.records import parse_lang
-from unstated.integrations.shards import Job, Shard, ShardReport
+from unstated.integrations.shards import Settings, Shard, ShardReport
+from unstated.jobs import ChunkJob, Job, QuestionJob
 from unstated.runtime.hardware import Hardware
 from unstated.support.extras import require
 from unstated.support.progress import progress
@@ -37,6 +38,8 @@ def analyze_shards(
     threshold: float | None = None,
     explain: bool = False,
     rewrite: Mapping[str, Any] | None = None,
+    question: Mapping[str, Any] | None = None,
+    chunks: Mapping[str, Any] | None = None,
     format: str | None = None,
     encoding: str | None = None,
     column: str | None = None,
@@ -46,14 +49,16 @@ def analyze_shards(
     """Write a file of JSON Lines into the folder `output` for each input file.
 
     Shards that an earlier run finished, from the same input and settings, are skipped. `rewrite`
-    holds arguments of `Document.rewrite`, and `threads` is for each of a worker's own threads.
+    holds arguments of `Document.rewrite`. In its place, `question={}` writes questions, and
+    `chunks={"size": 400}` chunks; both may hold a `threshold`. `threads` is for each of a worker's
+    own threads.
     A shard that cannot be done raises an error, once all the others are finished.
     """
     require("dask")
     analyzer = Analyzer(model, threshold=threshold, explain=explain)
     folder, hardware = analyzer.folder, Hardware(threads, device)
     Document(lang="zh", text="").rewrite(**rewrite or {})  # a slip should show here, and at once
-    job = Job(
+    settings = Settings(
         model=str(folder) if folder == Path(model).expanduser().resolve() else os.fspath(model),
         fingerprint=analyzer.fingerprint,
         reader=Reader(format, encoding, column),
@@ -61,11 +66,12 @@ def analyze_shards(
         threshold=threshold,
         explain=explain,
         rewrite=None if rewrite is None else dict(sorted(rewrite.items())),
+        job=_job(rewrite, question, chunks),
         threads=threads,
         device=hardware.device,
     )
     names = [inputs] if isinstance(inputs, str | os.PathLike) else inputs
-    shards = _shards([os.fspath(name) for name in names], Path(output).resolve(), job)
+    shards = _shards([os.fspath(name) for name in names], Path(output).resolve(), settings)
     reports = {shard.name: report for shard in shards if (report := shard.finished())}
     if waiting := [shard for shard in shards if shard.name not in reports]:
         if outdated := sum(bool(shard.summary) and shard.output.exists() for shard in waiting):
@@ -76,7 +82,16 @@ def analyze_shards(
     return [reports[shard.name] for shard in shards]
 
 
-def _shards(names: Sequence[str], output: Path, job: Job) -> list[Shard]:
+def _job(*arguments: Mapping[str, Any] | None) -> Job | None:
+    _, question, chunks = arguments
+    if sum(given is not None for given in arguments) > 1:
+        raise InputError("give only one of rewrite, question and chunks")
+    if question is not None:
+        return QuestionJob(**question)
+    return None if chunks is None else ChunkJob(**chunks)
+
+
+def _shards(names: Sequence[str], output: Path, settings: Settings) -> list[Shard]:
     if output.is_file():
         raise InputError("shards need a folder for their outputs; give one", source=str(output))
     for name in names:
@@ -85,10 +100,10 @@ def _shards(names: Sequence[str], output: Path, job: Job) -> list[Shard]:
         if Path(name).resolve() == output:
             raise InputError("this holds the inputs; write the outputs elsewhere", source=name)
     shards = []
-    for file, relative in gathered(names, job.reader, output).items():
+    for file, relative in gathered(names, settings.reader, output).items():
         path = Path(file).parent.resolve() / Path(file).name  # a link's own name tells its kind
         target = output / Path(str(relative).removesuffix(".gz")).with_suffix(".jsonl")
-        shards.append(Shard(file, path, target, job, _stamp(path)))
+        shards.append(Shard(file, path, target, settings, _stamp(path)))
     uses = Counter(
         [*(shard.output for shard in shards), *{shard.path.resolve() for shard in shards}]
     )

@@ -18,6 +18,7 @@ from unstated.errors import ModelError
 from unstated.formats.outcomes import Outcome
 from unstated.formats.reader import Reader
 from unstated.formats.records import Record
+from unstated.jobs import Job, answered
 from unstated.journal import Journal, summary_of
 from unstated.support.files import beside, replacing
 
@@ -38,7 +39,7 @@ class ShardReport:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class Settings:
     """What every shard of a run has in common."""
 
     model: str
@@ -48,6 +49,7 @@ class Job:
     threshold: float | None
     explain: bool
     rewrite: Mapping[str, Any] | None
+    job: Job | None
     threads: int
     device: str
 
@@ -57,7 +59,7 @@ class Shard:
     name: str  # as the user gave it
     path: Path
     output: Path
-    job: Job
+    settings: Settings
     stamp: tuple[int, int]  # the input's size and time of change
 
     @property
@@ -87,9 +89,9 @@ class Shard:
 
     def run(self) -> ShardReport:
         """Safe to run twice, even at once, as a scheduler may when it takes a worker for dead."""
-        settings = repr((self.job.fingerprint, self.job.lang))
+        deciding = repr((self.settings.fingerprint, self.settings.lang))
         records = failures = 0
-        with Journal(self.output, settings, resume=True, wait_seconds=_WAIT_SECONDS) as journal:
+        with Journal(self.output, deciding, resume=True, wait_seconds=_WAIT_SECONDS) as journal:
             with replacing(self.output) as file:
                 for outcome in self._outcomes(journal):
                     file.writelines(map(str.encode, outcome.json_line()))
@@ -112,23 +114,31 @@ class Shard:
 
     @property
     def _digest(self) -> str:
-        deciding = replace(self.job, model="", threads=0)
+        deciding = replace(self.settings, model="", threads=0)
         return sha256(ascii((deciding, self.stamp)).encode()).hexdigest()
 
     def _outcomes(self, journal: Journal) -> Iterator[Outcome]:
-        job = self.job
+        settings = self.settings
         with _loading:
             analyzer = _analyzer(
-                job.model, job.fingerprint, job.threads, job.device, job.threshold, job.explain
+                settings.model,
+                settings.fingerprint,
+                settings.threads,
+                settings.device,
+                settings.threshold,
+                settings.explain,
             )
-        pipe = partial(analyzer.pipe, lang=job.lang, on_error="yield")
-        for outcome in journal.outcomes(self._records(), pipe):
-            if job.rewrite is not None and isinstance(outcome.result, Document):
-                outcome = replace(outcome, rewrite=outcome.result.rewrite(**job.rewrite))
+        pipe = partial(analyzer.pipe, lang=settings.lang, on_error="yield")
+        process, records = partial(journal.outcomes, pipe=pipe), self._records()
+        for outcome in (
+            answered(settings.job, records, process) if settings.job else process(records)
+        ):
+            if settings.rewrite is not None and isinstance(outcome.result, Document):
+                outcome = replace(outcome, rewrite=outcome.result.rewrite(**settings.rewrite))
             yield outcome
 
     def _records(self) -> Iterator[Record]:
-        for record in self.job.reader.records(str(self.path)):
+        for record in self.settings.reader.records(str(self.path)):
             if record.error and not record.format:  # the file's own fault, which may be mended
                 record.error.source, record.error.line = self.name, record.line
                 raise record.error

@@ -1,4 +1,4 @@
-"""What `analyze` and `rewrite` do with `--scheduler`."""
+"""What the commands that read files do with `--scheduler`."""
 
 import logging
 from typing import Any
@@ -11,7 +11,7 @@ _PASSED_ON = ("scheduler", "model", "lang", "encoding", "column", "device")
 
 
 def run_on_cluster(context: typer.Context, **own: Any) -> None:
-    """The options that both commands have come from `context`, and `own` holds the others."""
+    """The options that they all have come from `context`, and `own` holds the others."""
     from unstated.integrations.dask import analyze_shards
 
     given = context.params

@@ -25,6 +25,9 @@ def rewrite(
     text: options.Text = None,
     insert: Annotated[Insert, typer.Option(help="What fills a gap.")] = Insert.antecedent,
     every_gap: Annotated[bool, typer.Option("--all", help="Not only the needed gaps.")] = False,
+    references: Annotated[
+        bool, typer.Option("--references", help="Put names in place of pronouns and the like too.")
+    ] = False,
     connectives: Annotated[bool, typer.Option("--connectives", help="Write them too.")] = False,
     lang: options.LangOption = options.Lang.auto,
     model: options.Model = "fast",
@@ -59,6 +62,7 @@ def rewrite(
     how: dict[str, Any] = {
         "insert": insert.value,
         "all": every_gap,
+        "references": references,
         "connectives": connectives,
         "threshold": threshold,
     }

@@ -9,7 +9,7 @@ import typer
 from unstated.analyzer import Analyzer
 from unstated.cli.batch.inputs import Inputs
 from unstated.cli.batch.output import write
-from unstated.cli.batch.results import default_format
+from unstated.cli.batch.results import required_format
 from unstated.cli.batch.runner import running
 from unstated.formats.outcomes import Outcome
 from unstated.formats.reader import Reader
@@ -25,7 +25,7 @@ def write_answers(context: typer.Context, job: Job, as_text: Callable[[Any], str
     inputs = Inputs.gather(given["files"], given["text"], reader, output)
     inputs.protect_from([output] if output else [])
     analyzer = Analyzer(given["model"], threads=given["threads"], device=given["device"])
-    format = given["format"] or default_format(output)
+    format = given["format"] or required_format(output)
     if format not in (None, "text", "jsonl"):
         raise typer.BadParameter(f"this command writes text or jsonl, not {format}")
 

@@ -85,7 +85,7 @@ def _section(field: str, line: int) -> int:
 
 
 def _pipe(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
-    for number, text, _ in _lines(path):
+    for number, text, *_ in _lines(path):
         if _is_implicit(row := text.split("|"), 48, number, left_out):
             senses = tuple(filter(None, row[11:15]))
             yield Pair(f"{path.stem}:{number}", row[24], row[34], senses, _section(row[1], number))
@@ -107,7 +107,7 @@ def _pdtb3(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
     if not raw.is_file():
         raise InputError(f"its text is missing; put it at {raw}")
     text = _text(raw)
-    for number, line, _ in _lines(path):
+    for number, line, *_ in _lines(path):
         if not _is_implicit(row := line.split("|"), 34, number, left_out):
             continue
         if row[27] == "Rejected":
@@ -128,7 +128,7 @@ def _spanned(text: str, spans: str, line: int) -> str:
 
 
 def _conll(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
-    for number, text, _ in _lines(path):
+    for number, text, *_ in _lines(path):
         try:
             row = json_values.loads(text)
             kind, senses, document = row["Type"], tuple(map(str, row["Sense"])), str(row["DocID"])

@@ -1,4 +1,4 @@
-"""Puts back what a text leaves out: dropped pronouns, and unspoken relations between clauses."""
+"""Puts back what a text leaves out: dropped pronouns, references and unspoken relations."""
 
 import os
 from collections.abc import Iterator, Mapping, Sequence

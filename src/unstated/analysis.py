@@ -13,6 +13,8 @@ _ONLY_IF_SET = ("attention", "preposition")
 
 
 class Span(NamedTuple):
+    """A stretch of a text, from `start` up to but not including `end`."""
+
     start: int
     end: int
 

@@ -51,7 +51,7 @@ def _options(
         False, "--version", callback=_show_version, is_eager=True, help="Show the version."
     ),
 ) -> None:
-    """Put back what a text leaves out: dropped pronouns, and unspoken relations."""
+    """Put back what a text leaves out: dropped pronouns, references and unspoken relations."""
 
 
 def main() -> None:

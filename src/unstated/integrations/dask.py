@@ -51,8 +51,7 @@ def analyze_shards(
     Shards that an earlier run finished, from the same input and settings, are skipped. `rewrite`
     holds arguments of `Document.rewrite`. In its place, `question={}` writes questions, and
     `chunks={"size": 400}` chunks; both may hold a `threshold`. `threads` is for each of a worker's
-    own threads.
-    A shard that cannot be done raises an error, once all the others are finished.
+    own threads. A shard that cannot be done raises an error, once all the others are finished.
     """
     require("dask")
     analyzer = Analyzer(model, threshold=threshold, explain=explain)

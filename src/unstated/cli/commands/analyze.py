@@ -40,7 +40,7 @@ def analyze(
     device: options.Device = "cpu",
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Find dropped pronouns with their antecedents, and the relations between clauses."""
+    """Find dropped pronouns and references with their antecedents, and the relations between clauses."""
     from unstated.analyzer import Analyzer
     from unstated.cli.batch.inputs import Inputs
     from unstated.cli.batch.results import default_format, write_results

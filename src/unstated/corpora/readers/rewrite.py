@@ -14,6 +14,7 @@ from itertools import cycle
 from pathlib import Path
 
 from unstated.analysis import Span
+from unstated.corpora.duplicates import near_duplicates
 from unstated.corpora.examples import Example, GoldZero, Reading, Split, occurrences
 from unstated.corpora.files import RESOURCES, malformed, read_text
 from unstated.errors import MissingExtraError
@@ -30,8 +31,12 @@ _NEGATIVE_EVERY = 4
 def read(folder: Path, split: Split) -> Reading:
     reading = Reading()
     listed = _listed_insertions()
-    for number, turns, rewritten in _rows(folder / "corpus.txt", split):
-        if split == "train":
+    path = folder / "corpus.txt"
+    leaks = _repeats_of_later_splits(path) if split == "train" else set()
+    for number, turns, rewritten in _rows(path, split):
+        if number in leaks:
+            reading.left_out["chats that nearly repeat one of dev or test"] += 1
+        elif split == "train":
             _add_training_row(reading, number, turns, rewritten)
         elif number in listed:
             reading.examples.append(_chat(number, turns, listed[number], rewritten))
@@ -47,6 +52,14 @@ def _rows(path: Path, split: Split) -> Iterator[tuple[int, list[str], str]]:
             if len(turns) != 3:
                 raise malformed(path, number, "expected four fields parted by two tabs")
             yield number, turns, rewritten
+
+
+def _repeats_of_later_splits(path: Path) -> set[int]:
+    train, dev, test = (
+        [Example(str(row), "zh", "chat", "\n".join(turns)) for row, turns, _ in _rows(path, split)]
+        for split in _LINES
+    )
+    return {int(chat.id) for chat, _ in near_duplicates(train, dev + test)}
 
 
 def _listed_insertions() -> dict[int, Span]:

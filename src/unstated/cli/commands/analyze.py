@@ -43,7 +43,7 @@ def analyze(
     device: options.Device = "cpu",
     scheduler: options.Scheduler = None,
 ) -> None:
-    """Find dropped pronouns and references with their antecedents, and the relations between clauses."""
+    """Find dropped pronouns, references, their antecedents, and relations between clauses."""
     from unstated.analyzer import Analyzer
     from unstated.cli.batch.inputs import Inputs
     from unstated.cli.batch.results import required_format, write_results

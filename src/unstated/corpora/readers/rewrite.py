@@ -15,7 +15,7 @@ from pathlib import Path
 
 from unstated.analysis import Span
 from unstated.corpora.duplicates import near_duplicates
-from unstated.corpora.examples import Example, GoldZero, Reading, Split, occurrences
+from unstated.corpora.examples import SPLITS, Example, GoldZero, Reading, Split, occurrences
 from unstated.corpora.files import RESOURCES, malformed, read_text
 from unstated.errors import MissingExtraError
 from unstated.references.labels import PRONOUNS
@@ -33,7 +33,7 @@ def read(folder: Path, split: Split) -> Reading:
     listed = _listed_insertions()
     path = folder / "corpus.txt"
     leaks = _repeats_of_later_splits(path) if split == "train" else set()
-    for number, turns, rewritten in _rows(path, split):
+    for number, turns, rewritten in rows(path, split):
         if number in leaks:
             reading.left_out["chats that nearly repeat one of dev or test"] += 1
         elif split == "train":
@@ -45,7 +45,7 @@ def read(folder: Path, split: Split) -> Reading:
     return reading
 
 
-def _rows(path: Path, split: Split) -> Iterator[tuple[int, list[str], str]]:
+def rows(path: Path, split: Split) -> Iterator[tuple[int, list[str], str]]:
     for number, line in enumerate(read_text(path).rstrip("\n").split("\n"), 1):
         if number in _LINES[split]:
             *turns, rewritten = line.split("\t\t")
@@ -56,8 +56,8 @@ def _rows(path: Path, split: Split) -> Iterator[tuple[int, list[str], str]]:
 
 def _repeats_of_later_splits(path: Path) -> set[int]:
     train, dev, test = (
-        [Example(str(row), "zh", "chat", "\n".join(turns)) for row, turns, _ in _rows(path, split)]
-        for split in _LINES
+        [Example(str(row), "zh", "chat", "\n".join(turns)) for row, turns, _ in rows(path, split)]
+        for split in SPLITS
     )
     return {int(chat.id) for chat, _ in near_duplicates(train, dev + test)}
 

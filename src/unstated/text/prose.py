@@ -68,22 +68,27 @@ class Prose:
         if start < len(self):
             self.headings.append(Heading(start, len(self), level))
 
+    def extend(self, part: "Prose", start: int) -> None:
+        """Add the prose of a stretch of the source, which begins at `start`."""
+        at = len(self)
+
+        def moved(span: Span, by: int) -> Span:
+            return Span(span.start + by, span.end + by)
+
+        self._pieces += [
+            p._replace(at=p.at + at, source=moved(p.source, start)) for p in part._pieces
+        ]
+        self._sealed += [(moved(own, at), moved(source, start)) for own, source in part._sealed]
+        self.turns += [Turn(t.start + at, t.end + at, t.speaker) for t in part.turns]
+        self.headings += [Heading(h.start + at, h.end + at, h.level) for h in part.headings]
+
     def with_title(self, title: str) -> "Prose":
         """This prose under a heading, whose source is `title`, a `BLOCK_BREAK`, and this source."""
         titled, shift = Prose(title + BLOCK_BREAK + self.source), len(title + BLOCK_BREAK)
         titled.keep(0, len(title))
         titled.mark_heading(0, 1)
         titled.keep(len(title), shift)
-
-        def moved(start: int, end: int) -> Span:
-            return Span(start + shift, end + shift)
-
-        titled._pieces += [
-            p._replace(at=p.at + shift, source=moved(*p.source)) for p in self._pieces
-        ]
-        titled._sealed = [(moved(*own), moved(*source)) for own, source in self._sealed]
-        titled.turns = [Turn(*moved(t.start, t.end), t.speaker) for t in self.turns]
-        titled.headings += [Heading(*moved(h.start, h.end), h.level) for h in self.headings]
+        titled.extend(self, shift)
         return titled
 
     def changes(self) -> Iterator[tuple[int, int, str]]:

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from operator import attrgetter
 
 from unstated.analysis import Analysis, Edit, Turn
+from unstated.text.turns import MACHINES, role_of
 
 IN_TEXT_ORDER = attrgetter("start", "end")
 
@@ -38,11 +39,15 @@ def _parts_words(text: str, start: int, end: int) -> bool:
 
 
 def spoken_turns(document: Analysis, turns: Sequence[Turn], edits: Sequence[Edit]) -> list[str]:
+    """A subtitle loses its tags and timings. A chat's message keeps its markup, to be sent on."""
     rewritten, first = [], 0
     for turn in turns:
         last = first
         while last < len(edits) and edits[last].start <= turn.end:
             last += 1
-        rewritten.append(spoken(document, edits[first:last], turn.start, turn.end))
+        if role_of(turn.speaker) in MACHINES:
+            rewritten.append(applied(document.text, edits[first:last], turn.start, turn.end))
+        else:
+            rewritten.append(spoken(document, edits[first:last], turn.start, turn.end))
         first = last
     return rewritten

@@ -11,10 +11,10 @@ import numpy as np
 
 from unstated.analysis import Turn
 from unstated.text.tokens import Kind, Tokens, joined
+from unstated.text.turns import Role, role_of
 
 REACH_TURNS = 20
 REACH_CHARACTERS = 2000  # of each earlier turn
-_USERS = ("user", "human")
 QUESTION_WINDOW = 440  # tokens; those that the history leaves are the last turn's
 _HISTORY_TOKENS = 350
 _LONGEST_CLAUSE = 40
@@ -53,10 +53,14 @@ def up_to_question(text: str, turns: Sequence[Turn] | None) -> list[Turn]:
     if turns is None:
         lines = zip(re.finditer(r"\S(?:.*\S)?", text), cycle("AB"))
         turns = [Turn(*line.span(), speaker) for line, speaker in lines]
-    spoken = [turn for turn in turns if turn.start < turn.end or turn.speaker in _USERS]
-    asked = [n for n, turn in enumerate(spoken) if turn.speaker in _USERS] or [len(spoken) - 1]
+    spoken = [turn for turn in turns if turn.start < turn.end or _is_users(turn)]
+    asked = [n for n, turn in enumerate(spoken) if _is_users(turn)] or [len(spoken) - 1]
     *history, last = spoken[max(asked[-1] - REACH_TURNS, 0) : asked[-1] + 1] or [Turn(0, 0, None)]
     return [*(replace(t, end=min(t.end, t.start + REACH_CHARACTERS)) for t in history), last]
+
+
+def _is_users(turn: Turn) -> bool:
+    return role_of(turn.speaker) is Role.USER
 
 
 def excerpt(

@@ -78,12 +78,12 @@ def analyze(
 
 
 def question(
-    messages: "Sequence[Any] | Mapping[str, Any] | Record",
+    messages: "str | Sequence[Any] | Mapping[str, Any] | Record",
     lang: str | None = None,
     *,
     threshold: float | None = None,
 ) -> Question:
-    """Make a chat's last user turn stand alone, with the default model."""
+    """Make a chat's last user turn stand alone. Give its messages, or paste it as one text."""
     return _default_analyzer().question(messages, lang, threshold=threshold)
 
 

@@ -19,7 +19,7 @@ from unstated.runtime.locations import locate
 from unstated.runtime.model import Model
 from unstated.workers import Workers
 
-Input = str | Mapping[str, Any] | Record
+Input = str | Mapping[str, Any] | Sequence[Any] | Record  # a sequence is a chat log
 
 
 class Analyzer:
@@ -90,13 +90,13 @@ class Analyzer:
 
     def dialogue(
         self,
-        turns: Sequence[str | Mapping[str, Any]],
+        turns: Sequence[Any],
         lang: str | None = None,
         *,
         gaps: Sequence[int] | None = None,
         threshold: float | None = None,
     ) -> Document:
-        """Analyse turns: strings, `{"speaker", "text"}` or `{"role", "content"}`."""
+        """Analyse turns: strings, `{"speaker", "text"}`, or the messages of a chat log."""
         return self({"turns": turns}, lang, gaps=gaps, threshold=threshold)
 
     def relate(self, arg1: str, arg2: str, lang: str | None = None) -> Document:
@@ -105,18 +105,20 @@ class Analyzer:
 
     def question(
         self,
-        messages: Sequence[Any] | Input,
+        messages: Input,
         lang: str | None = None,
         *,
         threshold: float | None = None,
+        on_progress: Progress = unwatched,
     ) -> Question:
-        """Make a chat's last user turn stand alone. Give its messages, or a record of them.
+        """Make a chat's last user turn stand alone.
 
-        `threshold` is how sure an edit must be.
+        Give its messages, a record of them, or the chat pasted as one text. `threshold` is
+        how sure an edit must be.
         """
         job = QuestionJob(_checked(threshold))
         record = job.record(messages)
-        return job.answer(record, self(record, lang))
+        return job.answer(record, self(record, lang, on_progress=on_progress))
 
     def chunks(
         self,
@@ -126,6 +128,7 @@ class Analyzer:
         *,
         lang: str | None = None,
         threshold: float | None = None,
+        on_progress: Progress = unwatched,
     ) -> Chunks:
         """Cut a text or a record into chunks of up to `size` characters that stand alone.
 
@@ -135,7 +138,7 @@ class Analyzer:
         record = job.record(
             replace(record, meta=record.meta | {"title": title}) if title else record
         )
-        return job.answer(record, self(record, lang))
+        return job.answer(record, self(record, lang, on_progress=on_progress))
 
     @overload
     def pipe(

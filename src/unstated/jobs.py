@@ -1,11 +1,11 @@
 """The two jobs around an analysis: what each reads of a record, and what it makes of the result."""
 
 import re
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 from unstated.analysis import Analysis, Chunks, Question
 from unstated.errors import InputError
+from unstated.formats.chats import is_list
 from unstated.formats.markup.markdown import markdown_prose
 from unstated.formats.records import Record, parse_record
 from unstated.rewriting.chunks import chunks
@@ -21,9 +21,9 @@ class QuestionJob:
     threshold: float | None = None
 
     def record(self, given: object) -> Record:
-        """A list is a chat's messages."""
-        is_list = isinstance(given, Sequence) and not isinstance(given, str | bytes)
-        return replace(parse_record({"turns": given} if is_list else given), is_question=True)
+        """A list is a chat's messages, and a text is a pasted chat."""
+        record = parse_record({"turns": given} if is_list(given) else given)
+        return replace(record, is_question=True)
 
     def answer(self, record: Record, analysis: Analysis) -> Question:
         return question(analysis, self.threshold)

@@ -5,10 +5,12 @@ from dataclasses import dataclass, replace
 from operator import attrgetter
 from typing import TypeVar
 
-from unstated.analysis import Reference, Sentence, Zero
+from unstated.analysis import Reference, Sentence, Turn, Zero
 from unstated.document import Document
 from unstated.errors import InputError, ModelError
+from unstated.formats.markup.answers import chat_prose, within_reach
 from unstated.formats.records import Record, parse_record
+from unstated.formats.transcripts import pasted_turns
 from unstated.references.finder import AnaphorFinder
 from unstated.references.gaps import GapFinder
 from unstated.relations.finder import LONGEST_ARGUMENT, RelationFinder
@@ -52,6 +54,8 @@ def _analyze(model: Model, record: Record, options: Options) -> Document:
     if prose := record.prose:
         plain = replace(record, text=prose.text, turns=prose.turns or None, prose=None)
         return prose.restore(_analyze(model, plain, options))
+    if chat := _chat_turns(record):
+        return _analyze_chat(model, record, chat, options)
     if record.is_question:
         record, options = _as_question(record, options)
     lang, sentences = segment(record.text, record.parts, record.lang or options.lang)
@@ -85,6 +89,26 @@ def _analyze(model: Model, record: Record, options: Options) -> Document:
         for_chats = calibration.question_threshold if record.turns else None
         document.rewrite_threshold = for_chats or calibration.rewrite_threshold
     return document
+
+
+def _chat_turns(record: Record) -> list[Turn] | None:
+    """The turns of a chat log or of a pasted chat, where a speaker's role says what is read."""
+    if record.turns is not None:
+        return record.turns if record.has_roles else None
+    if record.pair or record.parse or record.gaps is not None:
+        return None
+    return pasted_turns(record.text, is_expected=record.is_question)
+
+
+def _analyze_chat(model: Model, record: Record, turns: list[Turn], options: Options) -> Document:
+    if record.is_question:
+        turns = within_reach(record.text, turns)
+    prose, gaps = chat_prose(record.text, turns, record.gaps or [])
+    plain = replace(
+        record, text=prose.text, turns=prose.turns, has_roles=False, gaps=record.gaps and gaps
+    )
+    document = prose.restore(replace(_analyze(model, plain, options), turns=None))
+    return replace(document, turns=turns)  # whole, with the markup at their edges
 
 
 def _as_question(record: Record, options: Options) -> tuple[Record, Options]:

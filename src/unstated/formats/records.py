@@ -1,11 +1,12 @@
 """Input records: a document, a dialogue or a pair, checked and laid out as one text."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any
 
 from unstated.analysis import Failure, Span, Turn
 from unstated.errors import InputError
+from unstated.formats import chats
 from unstated.support import limits
 from unstated.text.language import LANGUAGES
 from unstated.text.prose import Prose
@@ -15,7 +16,8 @@ if TYPE_CHECKING:
     from unstated.formats.annotations.conllu_files import Tree
 
 _FIELDS = {"id", "lang", "text", "turns", "arg1", "arg2", "gaps"}
-_TURN_FORMS = 'a string, {"speaker", "text"} or {"role", "content"}'
+_FORMS = ("text", "turns", "arg1", "arg2")
+_LOGS = ("messages", "conversations", "input")  # beside one of the forms, these are only `meta`
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -24,6 +26,7 @@ class Record:
     id: str | int | None = None
     lang: str | None = None
     turns: list[Turn] | None = None
+    has_roles: bool = False  # its turns are the messages of a chat log
     pair: tuple[Span, Span] | None = None
     gaps: list[int] | None = None
     is_question: bool = False  # only what its last turn needs is read
@@ -59,18 +62,18 @@ def parse_record(record: object) -> Record:
         return record
     if isinstance(record, str):
         record = {"text": record}
+    elif chats.is_list(record) and any(map(chats.is_message, record)):
+        record = {"turns": record}
     if not isinstance(record, Mapping):
         raise InputError(
             f'expected a text or a record such as {{"text": "…"}}, not {_kind(record)}'
         )
-    forms = ["text" in record, "turns" in record, "arg1" in record or "arg2" in record]
-    if sum(forms) != 1:
-        raise InputError('a record needs exactly one of "text", "turns", or "arg1" with "arg2"')
-    turns, pair = None, None
-    if "text" in record:
+    form = _form(record)
+    turns, pair, has_roles = None, None, False
+    if form == "text":
         text = _string(record["text"], '"text"')
-    elif "turns" in record:
-        text, turns = _dialogue(record["turns"])
+    elif form != "arg1":
+        text, turns, has_roles = _dialogue(record[form], form)
     else:
         text, pair = _pair(record)
     if len(text) > limits.DOCUMENT_CHARACTERS:
@@ -83,9 +86,10 @@ def parse_record(record: object) -> Record:
         id=identifier,
         lang=parse_lang(record.get("lang")),
         turns=turns,
+        has_roles=has_roles,
         pair=pair,
         gaps=_gaps(record.get("gaps"), text),
-        meta={key: value for key, value in record.items() if key not in _FIELDS},
+        meta={key: value for key, value in record.items() if key not in _FIELDS and key != form},
     )
 
 
@@ -98,21 +102,26 @@ def parse_lang(lang: object) -> str | None:
     return str(lang)
 
 
-def _dialogue(given: object) -> tuple[str, list[Turn]]:
-    if isinstance(given, str | bytes) or not isinstance(given, Sequence):
-        raise InputError(f'"turns" must be a list, each {_TURN_FORMS}, not {_kind(given)}')
-    return laid_out(_turn(turn, index) for index, turn in enumerate(given))
+def _form(record: Mapping[str, object]) -> str:
+    """The field that holds the record's text."""
+    forms = list({name.replace("arg2", "arg1") for name in _FORMS if name in record})
+    forms = forms or [name for name in _LOGS if record.get(name) is not None][:1]
+    if len(forms) == 1 and (forms != ["input"] or chats.is_list(record["input"])):
+        return forms[0]
+    if chats.is_message(record):
+        raise InputError('this is one message; give the whole chat as {"messages": [...]}')
+    raise InputError(
+        'a record needs exactly one of "text", "turns", "messages", "conversations", '
+        'or "arg1" with "arg2"'
+    )
 
 
-def _turn(turn: object, index: int) -> tuple[str | None, str]:
-    if isinstance(turn, str):
-        return "AB"[index % 2], turn
-    for who, what in ("speaker", "text"), ("role", "content"):
-        if isinstance(turn, Mapping) and what in turn:
-            speaker = turn.get(who)
-            line = _string(turn[what], f'"{what}" of turn {index + 1}')
-            return None if speaker is None else str(speaker), line
-    raise InputError(f"turn {index + 1} must be {_TURN_FORMS}")
+def _dialogue(given: object, name: str) -> tuple[str, list[Turn], bool]:
+    if not chats.is_list(given):
+        raise InputError(f'"{name}" must be a list, each {chats.TURN_FORMS}, not {_kind(given)}')
+    messages = chats.messages(given)
+    text, turns = laid_out((message.speaker, message.text) for message in messages)
+    return text, turns, any(message.has_role for message in messages)
 
 
 def _pair(record: Mapping[str, object]) -> tuple[str, tuple[Span, Span]]:

@@ -5,6 +5,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+from builders import document, reference
 
 from unstated.analyzer import Analyzer
 
@@ -21,11 +22,46 @@ def test_the_routes_answer_as_the_library_does(serve, analyzer):
             rewritten == document.to_dict() | document.rewrite(all=True, connectives=True).to_dict()
         )
         described = client.get("/openapi.json").json()
-    assert set(described["paths"]) == {"/v1/analyze", "/v1/rewrite", "/healthz"}
     assert (
         rewritten.keys()
         <= described["components"]["schemas"]["RewrittenResult"]["properties"].keys()
     )
+
+
+def test_questions_and_chunks_are_the_librarys_and_fit_their_schemas(serve, analyzer):
+    said = [
+        ("system", "要简短。"),
+        ("user", "黄山在哪里？"),
+        ("assistant", None),
+        ("user", "多高？"),
+    ]
+    chat = [{"role": role, "content": content} for role, content in said]
+    page = {"id": "p", "text": STORY, "title": "日记"}
+    with httpx.Client(base_url=serve()) as client:
+        for body in {"id": 1, "messages": chat}, chat, {"text": "甲：黄山在哪里？\n乙：多高？"}:
+            asked = client.post("/v1/question?threshold=0", json=body).json()
+            assert asked == analyzer.question(body, threshold=0).to_dict()
+            assert asked["original"] == "多高？"
+        cut = client.post("/v1/chunk?size=7", json=page).json()
+        described = client.get("/openapi.json").json()["components"]["schemas"]
+    assert cut == analyzer.chunks(page, 7).to_dict()
+    assert [(chunk["end"], chunk["headings"]) for chunk in cut["chunks"]] == [
+        (7, ["日记"]),
+        (13, ["日记"]),
+    ]
+    assert asked.keys() == described["QuestionResult"]["properties"].keys()
+    assert cut.keys() == described["ChunksResult"]["properties"].keys()
+
+
+def test_references_are_returned_and_rewritten_on_request(serve, monkeypatch):
+    text = "小王来了。他很累。"
+    he = reference(text, "他", "小王")
+    monkeypatch.setattr(Analyzer, "__call__", lambda *_, **__: document(text, references=[he]))
+    with httpx.Client(base_url=serve()) as client:
+        plain = client.post("/v1/rewrite", json=text).json()
+        named = client.post("/v1/rewrite?references=true", json=text).json()
+    assert (plain["rewritten"], named["rewritten"]) == (text, "小王来了。小王很累。")
+    assert named["references"][0]["antecedent"]["text"] == "小王"
 
 
 def test_a_bad_request_gets_its_status_and_cause(serve):
@@ -35,6 +71,8 @@ def test_a_bad_request_gets_its_status_and_cause(serve):
         ("/v1/analyze", b'{"text": 1}', 422, "must be a string"),
         ("/v1/analyze", '{"text": "東京へ行きました"}'.encode(), 422, "Japanese"),
         ("/v1/rewrite?insert=noun", b'"a"', 422, "insert"),
+        ("/v1/chunk?size=0", b'"a"', 422, "size"),
+        ("/v1/question", b'{"messages": [3]}', 422, "turn 1"),
         ("/v1/analyze?threshold=nan", b'"a"', 422, "threshold"),
         ("/v1/analyze", b" " * 201, 413, "200 bytes"),
         ("/v1/analyze", iter([b" " * 150] * 2), 413, "200 bytes"),

@@ -3,34 +3,39 @@
 from dataclasses import dataclass
 from typing import Any
 
-from unstated.analysis import FORMAT, Edit
+from unstated.analysis import FORMAT, Chunk, Edit, Withheld
 from unstated.document import Document
 
 _STRING = {"type": "string"}
+_CONTENT = {"type": ["string", "array", "null"], "items": {"type": ["string", "object"]}}
 _TURN = {
-    "anyOf": [
-        _STRING,
-        {
-            "type": "object",
-            "required": ["text"],
-            "properties": {"speaker": {"type": ["string", "null"]}, "text": _STRING},
-        },
-        {
-            "type": "object",
-            "required": ["content"],
-            "properties": {"role": _STRING, "content": _STRING},
-        },
-    ]
+    "type": ["string", "object"],
+    "description": "A line, `speaker` with `text`, or a message of OpenAI, Anthropic, ShareGPT or "
+    "LangChain. System and tool messages are neither read nor edited.",
+    "properties": {
+        "speaker": {"type": ["string", "null"]},
+        "text": _STRING,
+        "role": _STRING,
+        "content": _CONTENT,
+        "from": _STRING,
+        "value": _CONTENT,
+        "type": _STRING,
+    },
 }
+_DIALOGUES = ("turns", "messages", "conversations")
 _RECORD = {
     "type": "object",
     "description": "A document, a dialogue or a pair. Other fields come back under `meta`.",
-    "oneOf": [{"required": ["text"]}, {"required": ["turns"]}, {"required": ["arg1", "arg2"]}],
+    "anyOf": [
+        {"required": ["text"]},
+        *({"required": [name]} for name in _DIALOGUES),
+        {"required": ["arg1", "arg2"]},
+    ],
     "properties": {
         "id": {"type": ["string", "integer", "null"]},
         "lang": {"enum": ["auto", "zh", "en"]},
         "text": _STRING,
-        "turns": {"type": "array", "items": _TURN},
+        **{name: {"type": "array", "items": _TURN} for name in _DIALOGUES},
         "arg1": _STRING,
         "arg2": _STRING,
         "gaps": {"type": "array", "items": {"type": "integer", "minimum": 0}},
@@ -51,7 +56,26 @@ class Result(Document):
 class RewrittenResult(Result):
     rewritten: str
     edits: list[Edit]
+    withheld: list[Withheld]
     rewritten_turns: list[str] | None = None
+
+
+@dataclass
+class QuestionResult:
+    format: int
+    id: str | int | None
+    original: str
+    question: str
+    query: str
+    edits: list[Edit]
+    withheld: list[Withheld]
+
+
+@dataclass
+class ChunksResult:
+    format: int
+    id: str | int | None
+    chunks: list[Chunk]
 
 
 @dataclass

@@ -66,7 +66,7 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
     async def analyze(
         request: Request, lang: Lang = "auto", threshold: Share = None, explain: bool = False
     ) -> Response:
-        """Find one record's zeros and relations."""
+        """Find one record's zeros, references, entities and relations."""
 
         def work(record: Any, check: Checkpoint) -> Response:
             return _json(analysis(record, check, lang, threshold, explain).to_dict())
@@ -79,6 +79,7 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
         lang: Lang = "auto",
         insert: Literal["antecedent", "pronoun"] = "antecedent",
         all: bool = False,
+        references: bool = False,
         connectives: bool = False,
         threshold: Share = None,
     ) -> Response:
@@ -87,9 +88,38 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
         def work(record: Any, check: Checkpoint) -> Response:
             document = analysis(record, check, lang, None, False)
             rewritten = document.rewrite(
-                insert, all=all, connectives=connectives, threshold=threshold
+                insert, all=all, references=references, connectives=connectives, threshold=threshold
             )
             return _json(document.to_dict() | rewritten.to_dict())
+
+        return await answer(request, work, max_bytes)
+
+    @app.post("/v1/question", response_model=schemas.QuestionResult, **described)
+    async def question(request: Request, lang: Lang = "auto", threshold: Share = None) -> Response:
+        """Make a chat's last user turn stand alone. A `text` is read as a pasted chat."""
+
+        def work(chat: Any, check: Checkpoint) -> Response:
+            asked = analyzer.question(
+                chat, lang, threshold=threshold, on_progress=lambda _: check()
+            )
+            return _json(asked.to_dict())
+
+        return await answer(request, work, max_bytes)
+
+    @app.post("/v1/chunk", response_model=schemas.ChunksResult, **described)
+    async def chunk(
+        request: Request,
+        size: Annotated[int, Query(ge=1)] = 400,
+        lang: Lang = "auto",
+        threshold: Share = None,
+    ) -> Response:
+        """Cut one record into chunks that stand alone. Its `title` is read as its first heading."""
+
+        def work(record: Any, check: Checkpoint) -> Response:
+            chunks = analyzer.chunks(
+                record, size, lang=lang, threshold=threshold, on_progress=lambda _: check()
+            )
+            return _json(chunks.to_dict())
 
         return await answer(request, work, max_bytes)
 

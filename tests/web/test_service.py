@@ -1,13 +1,17 @@
+import socket
 import subprocess
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 import pytest
+import uvicorn
 from builders import document, reference
 
 from unstated.analyzer import Analyzer
+from unstated.web.service import create_app
 
 STORY = "小王去了超市。买了两瓶水。"
 
@@ -105,6 +109,45 @@ def test_overload_gets_503_while_the_health_check_answers(serve, monkeypatch):
         release.set()
         assert [request.result().status_code for request in running] == [200, 200]
         assert client.post("/v1/analyze", json=STORY).status_code == 200
+
+
+def test_long_requests_hold_up_no_short_one(serve, monkeypatch):
+    started, release = threading.Semaphore(0), threading.Event()
+
+    def held_if_long(self, record, *_, **__):
+        if len(record) > len(STORY):
+            started.release()
+            assert release.wait(30)
+        return document(STORY)
+
+    monkeypatch.setattr(Analyzer, "__call__", held_if_long)
+    with httpx.Client(base_url=serve(queue=0), timeout=30) as client, ThreadPoolExecutor() as pool:
+        texts = [STORY * 200, STORY * 200, STORY * 5000, STORY * 5000]
+        running = [pool.submit(client.post, "/v1/analyze", json=text) for text in texts]
+        assert all(started.acquire(timeout=30) for _ in running)
+        short = client.post("/v1/analyze", json=STORY)
+        release.set()
+        assert [short.status_code, *(one.result().status_code for one in running)] == [200] * 5
+
+
+def test_stopping_while_busy_refuses_the_request_and_logs_no_traceback(
+    analyzer, monkeypatch, caplog
+):
+    def endless(*_, on_progress, **__):
+        server.should_exit = True
+        for _ in range(3000):
+            time.sleep(0.01)
+            on_progress(0)
+
+    monkeypatch.setattr(Analyzer, "__call__", endless)
+    app = create_app(analyzer, max_bytes=100, queue=0)
+    server = uvicorn.Server(uvicorn.Config(app, log_config=None, timeout_graceful_shutdown=0))
+    with socket.create_server(("127.0.0.1", 0)) as listener, ThreadPoolExecutor() as pool:
+        address = f"http://127.0.0.1:{listener.getsockname()[1]}"
+        pool.submit(server.run, [listener])
+        response = httpx.post(f"{address}/v1/analyze", json=STORY, trust_env=False, timeout=30)
+    assert (response.status_code, response.json()["error"]["code"]) == (503, "stopping")
+    assert [record for record in caplog.records if record.exc_info] == []
 
 
 def test_work_stops_when_its_client_leaves(serve, monkeypatch):

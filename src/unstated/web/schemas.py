@@ -98,6 +98,6 @@ ERRORS: dict[int | str, dict[str, Any]] = {
         400: "The body is not JSON in UTF-8",
         413: "The body or the text is too large",
         422: "The record or an option cannot be used",
-        503: "The queue is full",
+        503: "The queue is full, or the service is stopping",
     }.items()
 }

@@ -21,7 +21,8 @@ from unstated.rendering import viewer
 from unstated.support import json_values, limits
 from unstated.support.threads import Checkpoint
 from unstated.web import schemas
-from unstated.web.workers import Workers
+from unstated.web.shutdown import QuietShutdown
+from unstated.web.workers import Lanes, StoppingError
 
 logger = logging.getLogger(__name__)
 
@@ -29,8 +30,9 @@ Share = Annotated[float | None, Query(ge=0, le=1)]
 Lang = Literal["auto", "zh", "en"]
 
 _PAGE = Path(__file__).parent / "static" / "page.html"
-_WORKERS = 2  # so that one long document holds up no short one
-_STATUS = {"bad_json": 400, "too_large": 413, "overloaded": 503, "failure": 500}
+_WORKERS = 2  # in each lane
+_QUESTION_SHARE = 1 / 16  # the model reads only an excerpt of a long chat
+_STATUS = {"bad_json": 400, "too_large": 413, "overloaded": 503, "stopping": 503, "failure": 500}
 _PAGE_POLICY = "default-src 'self'; img-src data:; base-uri 'none'; frame-ancestors 'none'"
 _RESULT_GROWTH = 100  # a result with its attention, against its text
 
@@ -42,13 +44,16 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
         "/static",
         StaticFiles(packages=[("unstated.web", "static"), ("unstated.rendering", "static")]),
     )
-    workers = Workers(_WORKERS, queue)
+    stopping = _failure(StoppingError("the service is stopping; try again shortly"))
+    app.add_middleware(QuietShutdown, refusal=stopping)
+    lanes = Lanes(_WORKERS, queue)
 
     async def answer(
-        request: Request, work: Callable[[Any, Checkpoint], Response], limit: int
+        request: Request, work: Callable[[Any, Checkpoint], Response], limit: int, share: float = 1
     ) -> Response:
         try:
             body = await _body(request, limit)
+            workers = lanes.for_size(share * len(body))
             return await workers.run(lambda check: _attempt(work, body, check), request.receive)
         except UnstatedError as error:
             return _failure(error)
@@ -104,7 +109,7 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
             )
             return _json(asked.to_dict())
 
-        return await answer(request, work, max_bytes)
+        return await answer(request, work, max_bytes, _QUESTION_SHARE)
 
     @app.post("/v1/chunk", response_model=schemas.ChunksResult, **described)
     async def chunk(

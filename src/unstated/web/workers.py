@@ -1,6 +1,7 @@
-"""The service's bounded queue, which keeps the event loop free for the health check."""
+"""The service's bounded queues, which keep the event loop free for the health check."""
 
 import asyncio
+from bisect import bisect_left
 from collections.abc import Awaitable, Callable
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
@@ -10,6 +11,8 @@ from unstated.support.threads import Abandonment, Checkpoint
 
 _Result = TypeVar("_Result")
 
+_LANE_LIMITS = (4_000, 64_000)  # bytes: a message, an article, and beyond that a book
+
 
 class OverloadedError(UnstatedError):
     code = "overloaded"
@@ -17,6 +20,20 @@ class OverloadedError(UnstatedError):
 
 class AbandonedError(UnstatedError):
     code = "abandoned"
+
+
+class StoppingError(UnstatedError):
+    code = "stopping"
+
+
+class Lanes:
+    """Workers and a queue for each size of request, so that none waits for a much longer one."""
+
+    def __init__(self, count: int, queue: int) -> None:
+        self._lanes = [Workers(count, queue) for _ in range(len(_LANE_LIMITS) + 1)]
+
+    def for_size(self, size: float) -> "Workers":
+        return self._lanes[bisect_left(_LANE_LIMITS, size)]
 
 
 class Workers:

@@ -20,7 +20,7 @@ def serve(
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes a free one.")] = 8000,
     model: options.Model = "fast",
     max_bytes: Annotated[int, typer.Option(min=1, help="The largest request.")] = 1_000_000,
-    queue: Annotated[int, typer.Option(min=0, help="How many requests may wait.")] = 64,
+    queue: Annotated[int, typer.Option(min=0, help="How many requests of one size may wait.")] = 64,
     threads: options.Threads = None,
     device: options.Device = "cpu",
 ) -> None:

@@ -43,7 +43,9 @@ class Hub(BaseHTTPRequestHandler):
 
     def do_GET(self):
         files, path = self.server.files, self.path.partition("?")[0]
-        if "/resolve/" in path:
+        if "/me/typo" in path:
+            self.answer({"error": "Repository not found"}, 401)
+        elif "/resolve/" in path:
             self.server.requests.append((self.command, path))
             content = files.get(path.split("/", 5)[-1])
             self.answer(content or b"", 200 if content else 404)
@@ -57,6 +59,7 @@ class Hub(BaseHTTPRequestHandler):
         else:
             self.answer(
                 {"id": "me/model", "sha": COMMIT, "siblings": [{"rfilename": p} for p in files]}
+                | {"private": self.server.is_private}
             )
 
     do_HEAD = do_GET
@@ -88,7 +91,7 @@ def tag(content):
 def running_hub(home):
     """Its `environment` points a new process at it, with `home` for the client's cache."""
     with ThreadingHTTPServer(("127.0.0.1", 0), Hub) as server:
-        server.files, server.requests = {}, []
+        server.files, server.requests, server.is_private = {}, [], True
         server.address = f"http://127.0.0.1:{server.server_port}"
         server.environment = {k: v for k, v in os.environ.items() if not k.startswith("HF_")} | {
             "HF_ENDPOINT": server.address,

@@ -2,6 +2,7 @@
 
 import json
 import shutil
+import socket
 import subprocess
 import sys
 
@@ -28,3 +29,27 @@ def test_a_model_is_saved_to_a_repository_and_loaded_from_it(hub, tmp_path, anal
         True,
     )
     assert hub.created.get("private") or hub.created["visibility"] == "private"
+
+
+def failure(hub, *arguments, **environment):
+    command = [sys.executable, "-m", "unstated", *arguments]
+    run = subprocess.run(command, env=hub.environment | environment, capture_output=True, text=True)
+    assert run.returncode == 1
+    return run.stderr
+
+
+def test_a_private_push_sends_nothing_to_a_public_repository(hub):
+    hub.is_private = False
+    assert "exists and is public" in failure(hub, "push", "fast", "me/model")
+    assert hub.files == {}
+
+
+def test_only_the_hubs_answer_blames_the_name(hub):
+    load = ["analyze", "--text", "好", "--model"]
+    assert "check the name" in failure(hub, *load, "me/typo")
+    assert "unset HF_HUB_OFFLINE" in failure(hub, *load, "me/model", HF_HUB_OFFLINE="1")
+    with socket.socket() as deaf:  # ours, and it never listens
+        deaf.bind(("127.0.0.1", 0))
+        address = f"http://127.0.0.1:{deaf.getsockname()[1]}"
+        for arguments in [*load, "me/model"], ["push", "fast", "me/model"]:
+            assert "; check the network" in failure(hub, *arguments, HF_ENDPOINT=address)

@@ -26,7 +26,7 @@ def download(name: str, revision: str | None) -> Path:
         return Path(snapshot_download(name, revision=revision, allow_patterns=_FILES))
     except Exception as error:  # the client's errors share no narrower base
         problem = f"{name} is no folder, and the hub did not serve it ({first_line(error)})"
-        raise ModelError(f"{problem}; check the name") from None
+        raise ModelError(f"{problem}; {_remedy(error)}") from None
 
 
 def download_file(name: str, revision: str, file: str, remedy: str) -> Path:
@@ -51,6 +51,11 @@ def upload(folder: Path, name: str, *, private: bool) -> str:
     hub = HfApi()
     try:
         name = hub.create_repo(name, private=private, exist_ok=True).repo_id
+        if private and not hub.repo_info(name).private:  # `private` holds only for a new one
+            raise ModelError(
+                f"{name} exists and is public, so nothing was sent; choose another name, make it "
+                "private, or give --public (private=False) to publish the model"
+            )
         there = hub.list_repo_files(name)
         if "README.md" not in there:
             files["README.md"] = _CARD.format(name=name, cards=cards).encode()
@@ -60,6 +65,21 @@ def upload(folder: Path, name: str, *, private: bool) -> str:
             *map(CommitOperationDelete, stale),
         ]
         return f"{name}@{hub.create_commit(name, changes, commit_message='Save the model').oid}"
+    except ModelError:
+        raise
     except Exception as error:
         problem = f"the hub did not take {name} ({first_line(error)})"
-        raise ModelError(f"{problem}; check the name, and log in with `hf auth login`") from None
+        raise ModelError(f"{problem}; {_remedy(error)}") from None
+
+
+def _remedy(error: Exception) -> str:
+    """Only an answer from the hub, or a malformed name, can put the name in doubt."""
+    from huggingface_hub import constants
+    from huggingface_hub.errors import HFValidationError
+
+    if constants.HF_HUB_OFFLINE:
+        return "unset HF_HUB_OFFLINE and go online"
+    status = getattr(getattr(error, "response", None), "status_code", None)
+    if status in (400, 401, 403, 404) or isinstance(error, HFValidationError):
+        return "check the name, and log in with `hf auth login`"
+    return "check the network connection, and try again"

@@ -1,13 +1,16 @@
 """brat, DISRPT and CorefUD."""
 
+import re
 import subprocess
 import sys
+from dataclasses import replace
 
 import pytest
 import udapi
-from builders import document, mention, relation, zero
+from builders import document, mention, reference, relation, zero
 
 import unstated
+from unstated.analysis import Entity, Name, Span
 from unstated.formats.annotations import brat, corefud
 from unstated.formats.outcomes import Outcome
 
@@ -59,6 +62,29 @@ def test_brat_has_empty_spans_for_zeros_and_fragments_across_lines():
     ]
 
 
+def test_brat_links_references_and_gathers_entities():
+    text = "小王来了。他累了。睡了。小李呢？"
+    result = document(
+        text,
+        [zero(9, mention(text, "他"), entity=0)],
+        references=[reference(text, "他", "小王"), reference(text, "小李", "小王", "contrast")],
+        entities=[Entity(Name(0, 2, "小王"), [Span(0, 2), Span(5, 6)])],
+    )
+    lines = brat.annotations(result).splitlines()
+    assert [line for line in lines if line[0] in "TR*"] == [
+        "T1\tZero 9 9\t",
+        "T2\tReference 5 6\t他",
+        "T3\tMention 0 2\t小王",
+        "T4\tReference 12 14\t小李",
+        "R1\tAntecedent Arg1:T1 Arg2:T2",
+        "R2\tAntecedent Arg1:T2 Arg2:T3",
+        "R3\tReplaces Arg1:T4 Arg2:T3",
+        "*\tCoreference T3 T2 T1",
+    ]
+    declared = {line.split("\t")[0] for line in brat.configuration([]).splitlines()}
+    assert {line.split()[1] for line in lines if line[0] != "#"} <= declared
+
+
 def test_brat_files_stay_in_their_folder_and_never_share_a_name(command, tmp_path):
     records = b'{"id": "../a", "text": "One."}\n{"id": "../A", "text": "Two."}'
     assert command("analyze", "--format", "brat", "-o", tmp_path / "out", stdin=records).status == 0
@@ -70,17 +96,99 @@ def test_brat_files_stay_in_their_folder_and_never_share_a_name(command, tmp_pat
 def test_a_rels_file_comes_back_with_predictions_and_no_label_of_its_own(command, tmp_path):
     header = "doc\tunit1_txt\tunit2_txt\tdir\trel_type\torig_label\tlabel"
     rows = [
-        'd\t"We stayed <*> in\tbecause it rained\t1>2\texplicit\tgold\tgold',
-        "d\t__ _\t___\t1<2\timplicit\tgold\tgold",
+        'd\t"We stayed <*> in\tbecause it rained\t1>2\texplicit\tgold\tcontrast',
+        "d\t__ _\t___\t1<2\timplicit\tgold\tcontrast",
     ]
     (tmp_path / "a.rels").write_text("\n".join([header, *rows]))
     run = command("analyze", tmp_path / "a.rels")
     assert run.out.splitlines() == [
         header,
-        rows[0].replace("gold\tgold", "contingency.cause.reason\tcausal"),
-        rows[1].replace("gold\tgold", "_\t_"),
+        rows[0].replace("gold\tcontrast", "contingency.cause.reason\tcausal"),
+        rows[1].replace("gold\tcontrast", "_\t_"),
     ]
     assert (run.status, "line 3: the text is masked" in run.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("labels", "predicted", "warns"),
+    [
+        (["hypophora", "expansion.conjunction"], "contingency.cause", False),
+        (["query", "conjunction"], "causal", False),
+        (["_", "_"], "causal", True),
+        (["joint", "elaboration"], "causal", True),
+    ],
+)
+def test_a_rels_files_labels_choose_the_scheme(command, tmp_path, labels, predicted, warns):
+    rows = [f"d\tWe stayed in\tbecause it rained\texplicit\t{label}" for label in labels]
+    (tmp_path / "a.rels").write_text(
+        "\n".join(["doc\tunit1_txt\tunit2_txt\trel_type\tlabel", *rows])
+    )
+    run = command("analyze", tmp_path / "a.rels")
+    assert [row.split("\t")[-1] for row in run.out.splitlines()] == ["label", predicted, predicted]
+    assert ("neither" in run.err) == warns
+
+
+def annotated(path, source, found):
+    """`found` makes the result from the text. The output replaces the input at `path`."""
+    path.write_text(source, encoding="utf-8")
+    outcomes = [Outcome(record, found(record.text)) for record in unstated.read(path)]
+    path.write_text(output := "".join(corefud.with_zeros(outcomes)), encoding="utf-8")
+    return output
+
+
+def test_entities_become_valid_corefud_even_where_their_mentions_collide(tmp_path):
+    trees = [TREES[0], "她 PRON 2 nsubj|买 VERB 0 root|它 PRON 2 obj|。 PUNCT 2 punct"]
+
+    def found(text):
+        return document(
+            text,
+            [zero(10, mention(text, "她"), role="object", entity=0)],
+            references=[
+                replace(reference(text, "她", "小王的妈妈"), entity=0),
+                reference(text, "它", "小王"),  # with no entity
+                reference(text, "买", "来", "contrast"),
+            ],
+            entities=[
+                Entity(Name(0, 5, "小王的妈妈"), [Span(0, 5), Span(8, 9)]),
+                Entity(Name(1, 4, "王的妈"), [Span(1, 4)]),  # the same words, once widened
+                Entity(Name(3, 6, "妈妈来"), [Span(3, 6)]),  # crosses the first
+            ],
+        )
+
+    annotated(tmp_path / "a.conllu", conllu(trees), found)
+    validate(tmp_path / "a.conllu")
+    entities = udapi.Document(str(tmp_path / "a.conllu")).coref_entities
+    chains = {tuple("".join(w.form for w in m.words) for m in e.mentions) for e in entities}
+    assert chains == {("小王的妈妈", "她", "他"), ("小王", "它"), ("妈妈",)}
+
+
+def test_running_on_our_own_output_changes_nothing_and_elided_words_stay(tmp_path):
+    pronoun = "0.1\t我\t我\tPRON\t_\t_\t_\t_\t0.2:nsubj\t_\n"
+    verb = "0.2\t说\t说\tVERB\t_\t_\t_\t_\t2:parataxis\t_\n"
+    source = conllu(TREES).replace("1\t昨天", f"{pronoun}{verb}1\t昨天")
+    source = source.replace("2\tobl\t_", "2\tobl\t0.2:obl")
+
+    def found(text):
+        return document(text, [zero(8, mention(text, "妈妈"))])
+
+    once = annotated(tmp_path / "a.conllu", source, found)
+    assert annotated(tmp_path / "a.conllu", once, found) == once
+    validate(tmp_path / "a.conllu")
+    empty = [line.split("\t")[:2] for line in once.splitlines() if line.startswith("0.")]
+    assert (empty, "\t0.1:obl\t" in once) == ([["0.1", "说"], ["0.2", "他"]], True)
+
+
+@pytest.mark.parametrize("header", ["", "# newdoc\n", "# newdoc id = 7\n"])
+def test_documents_and_sentences_align_as_the_corefud_scorer_demands(tmp_path, header):
+    def labels():
+        trees = udapi.Document(str(tmp_path / "a.conllu")).trees
+        return [(tree.newdoc, tree.sent_id) for tree in trees]
+
+    source = header + re.sub("# sent_id.*\n", "", conllu(TREES))
+    (tmp_path / "a.conllu").write_text(source, encoding="utf-8")
+    key = labels()
+    annotated(tmp_path / "a.conllu", source, lambda text: document(text, [zero(8)]))
+    assert labels() == key
 
 
 def test_zeros_become_empty_nodes_with_their_governors_and_entities(tmp_path):

@@ -1,15 +1,16 @@
 """brat's stand-off files."""
 
 import re
+from collections import defaultdict
 from collections.abc import Iterable
 
-from unstated.analysis import Analysis, Span
+from unstated.analysis import Analysis, Reference, Span, Zero
 
 _LINE = re.compile(r"[^\n\r\v\f\x1c-\x1e\x85\u2028\u2029]+")
 
 
 def annotations(document: Analysis) -> str:
-    lines: dict[str, list[str]] = {kind: [] for kind in "TRA#"}
+    lines: dict[str, list[str]] = {kind: [] for kind in "TRA*#"}
     known: dict[tuple[str, Span], str] = {}
 
     def add(kind: str, fields: str) -> str:
@@ -25,16 +26,33 @@ def annotations(document: Analysis) -> str:
             )
         return known[label, place]
 
+    def point_back(source: str, anaphor: Zero | Reference, link: str) -> None:
+        add("A", f"RefersTo {source} {anaphor.refers_to}")
+        if best := anaphor.antecedent:
+            add("R", f"{link} Arg1:{source} Arg2:{phrase(Span(best.start, best.end))}")
+
+    def phrase(place: Span) -> str:
+        return span("Reference" if place in overt else "Mention", place)
+
+    overt = {Span(found.start, found.end) for found in document.references}
+    gaps: dict[int | None, list[str]] = defaultdict(list)  # by entity
     for zero in document.zeros:
         gap = add("T", f"Zero {zero.offset} {zero.offset}\t")
+        gaps[zero.entity].append(gap)
         add("A", f"Role {gap} {zero.role}")
-        add("A", f"RefersTo {gap} {zero.refers_to}")
+        point_back(gap, zero, "Antecedent")
         if zero.needed:
             add("A", f"Needed {gap}")
         add("#", f"AnnotatorNotes {gap}\t{zero.pronoun or ''} {zero.score:.2f}")
-        if zero.antecedent:
-            mention = span("Mention", Span(zero.antecedent.start, zero.antecedent.end))
-            add("R", f"Antecedent Arg1:{gap} Arg2:{mention}")
+    for found in document.references:
+        words = phrase(Span(found.start, found.end))
+        add("A", f"Kind {words} {found.kind}")
+        point_back(words, found, "Replaces" if found.kind == "contrast" else "Antecedent")
+        add("#", f"AnnotatorNotes {words}\t{found.score:.2f}")
+    for index, entity in enumerate(document.entities):
+        add("A", f"Name {phrase(Span(entity.name.start, entity.name.end))}")
+        if len(members := [*map(phrase, entity.spans), *gaps[index]]) > 1:
+            lines["*"].append(f"*\tCoreference {' '.join(members)}\n")
     for relation in document.relations:
         first, second = span("Unit", relation.arg1), span("Unit", relation.arg2)
         link = add("R", f"{_name(relation.sense)} Arg1:{first} Arg2:{second}")
@@ -48,13 +66,17 @@ def annotations(document: Analysis) -> str:
 def configuration(senses: Iterable[str]) -> str:
     relations = "".join(f"{_name(sense)}\tArg1:Unit, Arg2:Unit\n" for sense in sorted(senses))
     return (
-        "[entities]\nZero\nMention\nUnit\nConnective\n\n"
-        f"[relations]\nAntecedent\tArg1:Zero, Arg2:Mention\n{relations}"
+        "[entities]\nZero\nReference\nMention\nUnit\nConnective\n\n"
+        "[relations]\nAntecedent\tArg1:Zero|Reference, Arg2:Mention|Reference\n"
+        "Replaces\tArg1:Reference, Arg2:Mention|Reference\n"
+        "Coreference\tArg1:Zero|Mention|Reference, Arg2:Zero|Mention|Reference, "
+        f"<REL-TYPE>:symmetric-transitive\n{relations}"
         "<OVERLAP>\tArg1:<ENTITY>, Arg2:<ENTITY>, <OVL-TYPE>:<ANY>\n\n"
         "[events]\n\n"
-        "[attributes]\nNeeded\tArg:Zero\n"
+        "[attributes]\nNeeded\tArg:Zero\nName\tArg:Mention|Reference\n"
         "Role\tArg:Zero, Value:subject|object|possessive|topic|other\n"
-        "RefersTo\tArg:Zero, Value:text|speaker|addressee|none\n"
+        "Kind\tArg:Reference, Value:pronoun|nominal|contrast\n"
+        "RefersTo\tArg:Zero|Reference, Value:text|speaker|addressee|none\n"
     )
 
 

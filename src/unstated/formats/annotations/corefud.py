@@ -1,14 +1,14 @@
-"""A parsed document with its zeros as CorefUD's empty nodes, and their chains as entities."""
+"""A parsed document with its zeros as CorefUD's empty nodes, and its chains as entities."""
 
 import logging
 import re
 from bisect import bisect_right
-from collections import defaultdict
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator
 from itertools import accumulate, count
 from typing import NamedTuple
 
-from unstated.analysis import Analysis, Mention, Zero
+from unstated.analysis import Analysis, Span, Zero
 from unstated.formats.annotations.conllu_files import DEPREL, DEPS, HEAD, ID, MISC, UPOS, Tree
 from unstated.formats.outcomes import Outcome
 
@@ -28,14 +28,16 @@ class _Words(NamedTuple):
 
 def with_zeros(outcomes: Iterable[Outcome]) -> Iterator[str]:
     entities, sentences = count(1), count(1)  # both are unique in the whole file
+    is_first = True
     for number, outcome in enumerate(outcomes, 1):
         if not isinstance(outcome.result, Analysis) or not (trees := outcome.record.parse):
             continue
         _clear_coreference(trees, outcome.result)
-        _add_zeros(trees, outcome.result, entities)
-        _add_headers(trees[0], f"d{number}")
+        _add_entities(trees, outcome.result, entities)
+        _add_headers(trees[0], None if is_first else f"d{number}")
+        is_first = False
         for tree in trees:
-            for key, value in ("sent_id", f"s{next(sentences)}"), ("text", tree.text):
+            for key, value in ("sent_id", next(sentences)), ("text", tree.text):
                 if not any(re.match(rf"#\s*{key}\s*=", comment) for comment in tree.comments):
                     tree.comments.append(f"# {key} = {value}")
             for word in tree.words:  # an empty node's edge needs a whole enhanced graph
@@ -49,38 +51,88 @@ def _clear_coreference(trees: list[Tree], document: Analysis) -> None:
         row[MISC] = (
             "|".join(m for m in row[MISC].split("|") if not m.startswith(_COREFERENCE)) or "_"
         )
-    if labelled:
-        logger.warning("%s: its entities are replaced by the predicted ones", document.id)
+    if sum(map(_remove_zeros, trees)) or labelled:
+        logger.warning("%s: its zeros and entities are replaced by the predicted ones", document.id)
 
 
-def _add_headers(tree: Tree, default_name: str) -> None:
-    given = next((c for c in tree.comments if re.match(r"#\s*newdoc\s+id\s*=", c)), None)
+def _remove_zeros(tree: Tree) -> bool:
+    """Say whether it had any. Other empty nodes, such as elided verbs, stay and close ranks."""
+    edges = [[edge.partition(":") for edge in row[DEPS].split("|")] for row in tree.rows]
+    heads = {head for its_edges in edges for head, _, _ in its_edges}
+    places: Counter[str] = Counter()
+    kept, ids = [], {}
+    for row, its_edges in zip(tree.rows, edges, strict=True):
+        word, is_empty, _ = row[ID].partition(".")
+        if is_empty and row[UPOS] == "PRON" and row[ID] not in heads:
+            continue
+        if is_empty:
+            places[word] += 1
+            ids[row[ID]] = f"{word}.{places[word]}"
+        kept.append((row, its_edges))
+    for row, its_edges in kept:
+        row[ID] = ids.get(row[ID], row[ID])
+        row[DEPS] = "|".join(ids.get(head, head) + colon + rel for head, colon, rel in its_edges)
+    had_zeros, tree.rows = len(kept) < len(tree.rows), [row for row, _ in kept]
+    return had_zeros
+
+
+def _add_headers(tree: Tree, default_name: str | None) -> None:
+    """The scorer wants `newdoc` exactly as in its key, so one is added only to part two files."""
+    given = [comment for comment in tree.comments if re.match(r"#\s*newdoc\b", comment)][:1]
     others = [c for c in tree.comments if not re.match(r"#\s*(newdoc|global\.Entity)\b", c)]
-    headers = [given or f"# newdoc id = {default_name}", "# global.Entity = eid-etype-head-other"]
+    newdoc = given or ([f"# newdoc id = {default_name}"] if default_name else [])
+    headers = [*newdoc, "# global.Entity = eid-etype-head-other"]
     columns = [comment for comment in others if "global.columns" in comment]  # must stay first
     tree.comments = list(dict.fromkeys([*columns, *headers])) + [
         c for c in others if c not in columns
     ]
 
 
-def _add_zeros(trees: list[Tree], document: Analysis, numbers: Iterator[int]) -> None:
+def _add_entities(trees: list[Tree], document: Analysis, numbers: Iterator[int]) -> None:
     starts = [0, *accumulate(len(tree.text) + 1 for tree in trees)]
-    entities: dict[_Words, str] = defaultdict(lambda: f"e{next(numbers)}")
+    ids: dict[Hashable, str] = defaultdict(lambda: f"e{next(numbers)}")
+    mentions: dict[_Words, str] = {}  # two chains may widen to the same words; the first has them
+
+    def entity_at(start: int, end: int) -> str:
+        words = _words_of(Span(start, end), trees, starts)
+        return mentions.get(words) or mentions.setdefault(words, ids[words])
+
+    for index, chain in enumerate(document.entities):
+        for span in chain.spans:
+            mentions.setdefault(_words_of(span, trees, starts), ids[index])
+    for found in document.references:
+        if found.antecedent and found.entity is None and found.kind != "contrast":
+            entity = entity_at(found.antecedent.start, found.antecedent.end)
+            mentions.setdefault(_words_of(Span(found.start, found.end), trees, starts), entity)
     for zero in document.zeros:
+        if zero.entity is not None:
+            entity = ids[zero.entity]
+        elif zero.antecedent:
+            entity = entity_at(zero.antecedent.start, zero.antecedent.end)
+        else:
+            entity = f"e{next(numbers)}"
         sentence = bisect_right(starts, zero.offset) - 1
-        tree = trees[sentence]
-        before = sum(span.end <= zero.offset - starts[sentence] for span in tree.spans)
-        entity = (
-            entities[_words_of(zero.antecedent, trees, starts)]
-            if zero.antecedent
-            else f"e{next(numbers)}"
-        )
-        _add_node(tree, before, zero, f"Entity=({entity}--1)")
-    # A row closes its mentions innermost first, and then opens them outermost first.
+        before = sum(span.end <= zero.offset - starts[sentence] for span in trees[sentence].spans)
+        _add_node(trees[sentence], before, zero, f"Entity=({entity}--1)")
+    _add_brackets(trees, mentions)
+
+
+def _nested(mentions: dict[_Words, str]) -> Iterator[tuple[_Words, str]]:
+    """Outermost first. Brackets cannot cross, so a mention ends where one around its start does."""
+    around: list[_Words] = []
+    for words in sorted(mentions, key=lambda words: (words.sentence, words.first, -words.last)):
+        while around and (around[-1].sentence, around[-1].last) < (words.sentence, words.first):
+            around.pop()
+        fitted = words._replace(last=min(words.last, around[-1].last)) if around else words
+        if fitted == words or (fitted not in mentions and fitted != around[-1]):
+            around.append(fitted)
+            yield fitted, mentions[words]
+
+
+def _add_brackets(trees: list[Tree], mentions: dict[_Words, str]) -> None:
+    """A row closes its mentions innermost first, and then opens them outermost first."""
     brackets: dict[tuple[int, int], list[tuple[int, int, str]]] = defaultdict(list)
-    for place, (words, entity) in enumerate(
-        sorted(entities.items(), key=lambda e: (e[0].first, -e[0].last))
-    ):
+    for place, (words, entity) in enumerate(_nested(mentions)):
         opening = f"({entity}--{_head_position(trees[words.sentence], words)}"
         if words.first == words.last:
             brackets[words.sentence, words.first].append((2, 0, f"{opening})"))
@@ -97,7 +149,7 @@ def _add_zeros(trees: list[Tree], document: Analysis, numbers: Iterator[int]) ->
         row[MISC] = entity if row[MISC] == "_" else f"{entity}|{row[MISC]}"
 
 
-def _words_of(mention: Mention, trees: list[Tree], starts: list[int]) -> _Words:
+def _words_of(mention: Span, trees: list[Tree], starts: list[int]) -> _Words:
     sentence = bisect_right(starts, mention.start) - 1
     start, end = mention.start - starts[sentence], mention.end - starts[sentence]
     ids = [

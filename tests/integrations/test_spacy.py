@@ -1,12 +1,15 @@
+import json
 import pickle
+from dataclasses import replace
 
 import pytest
 import spacy
-from builders import document, zero
-from spacy.tokens import DocBin
+from builders import document, reference, zero
+from spacy.tokens import Doc, DocBin
 from spacy.tokens.underscore import Underscore
 
-from unstated import InputError
+from unstated import Entity, InputError
+from unstated.analysis import Name, Span
 from unstated.integrations.spacy import _annotated
 
 TEXTS = ["小王去了超市。买了两瓶水。", "", "他来了。"]
@@ -39,8 +42,39 @@ def test_two_zeros_at_one_offset_survive_docbin_and_disk(nlp, tmp_path):
     DocBin(docs=[doc]).to_disk(tmp_path / "bin")
     doc.to_disk(tmp_path / "doc")
     (from_bin,) = DocBin().from_disk(tmp_path / "bin").get_docs(spacy.blank("zh").vocab)
-    from_disk = spacy.tokens.Doc(nlp.vocab).from_disk(tmp_path / "doc")
+    from_disk = Doc(nlp.vocab).from_disk(tmp_path / "doc")
     assert from_bin._.zeros == from_disk._.zeros == result.zeros
+
+
+def with_references(nlp):
+    text = "小王来了。他很累。"
+    he = replace(reference(text, "他", "小王"), entity=0)
+    entity = Entity(Name(0, 2, "小王"), [Span(0, 2), Span(5, 6)])
+    result = document(text, references=[he], entities=[entity])
+    return result, _annotated(nlp.make_doc(text), result)
+
+
+def test_references_and_entities_are_spans_and_survive_docbin(nlp):
+    result, doc = with_references(nlp)
+    (doc,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.blank("zh").vocab)
+    assert (doc._.references, doc._.entities) == (result.references, result.entities)
+    assert {
+        key: [(s.text, s.label_, s.id_) for s in group] for key, group in doc.spans.items()
+    } == {
+        "unstated": [("小王", "ANTECEDENT", "")],
+        "unstated_references": [("他", "PRONOUN", "0")],
+        "unstated_entities": [("小王", "小王", "0"), ("他", "小王", "0")],
+    }
+
+
+def test_json_keeps_the_result_on_request_and_a_lost_one_is_reported(nlp):
+    result, doc = with_references(nlp)
+    saved = json.dumps(doc.to_json(underscore=["unstated_json"]))
+    assert Doc(nlp.vocab).from_json(json.loads(saved))._.unstated == result
+    for bare in Doc(nlp.vocab).from_json(doc.to_json()), Doc.from_docs([doc, doc]):
+        with pytest.warns(UserWarning, match="lost its result"):
+            assert bare._.zeros is None
+        assert nlp(bare)._.unstated.text == bare.text
 
 
 def test_a_trained_pipeline_is_saved_and_loaded_with_the_component(tmp_path, analyzer):

@@ -5,13 +5,14 @@ The result is kept as an attribute of a span group, because `DocBin` stores thos
 """
 
 import json
+import warnings
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from itertools import tee
 from typing import Any
 
 from spacy.language import Language
-from spacy.tokens import Doc, SpanGroup
+from spacy.tokens import Doc, Span, SpanGroup
 from spacy.util import raise_error
 
 import unstated
@@ -20,6 +21,7 @@ from unstated.document import Document
 from unstated.errors import InputError
 
 _GROUP = "unstated"
+_PARTS = ("zeros", "references", "entities", "relations")
 
 
 @Language.factory(
@@ -31,7 +33,7 @@ _GROUP = "unstated"
         "threads": None,
         "device": "cpu",
     },
-    assigns=["doc.spans", "doc._.unstated", "doc._.zeros", "doc._.relations"],
+    assigns=["doc.spans", "doc._.unstated", *(f"doc._.{part}" for part in _PARTS)],
 )
 class Unstated:
     def __init__(
@@ -72,18 +74,55 @@ class Unstated:
 
 
 def _annotated(doc: Doc, result: Document) -> Doc:
-    mentions = sorted(
-        {(z.antecedent.start, z.antecedent.end) for z in result.zeros if z.antecedent}
-    )
-    spans = (doc.char_span(*mention, "ANTECEDENT", alignment_mode="expand") for mention in mentions)
+    def spans(places: Iterable[tuple[int, int, str, str]]) -> list[Span]:
+        widened = (
+            doc.char_span(start, end, label, alignment_mode="expand", span_id=entity)
+            for start, end, label, entity in places
+        )
+        return [span for span in widened if span]
+
+    pointed_at = [z.antecedent for z in result.zeros] + [r.antecedent for r in result.references]
+    antecedents = spans(sorted({(a.start, a.end, "ANTECEDENT", "") for a in pointed_at if a}))
     attrs = {"result": json.dumps(result.to_dict())}
-    doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs=attrs, spans=[s for s in spans if s])
+    doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs=attrs, spans=antecedents)
+    doc.spans[f"{_GROUP}_references"] = spans(
+        (
+            found.start,
+            found.end,
+            found.kind.upper(),
+            "" if found.entity is None else str(found.entity),
+        )
+        for found in result.references
+    )
+    doc.spans[f"{_GROUP}_entities"] = spans(
+        (start, end, entity.name.text, str(index))
+        for index, entity in enumerate(result.entities)
+        for start, end in entity.spans
+    )
     return doc
 
 
+def _stored(doc: Doc) -> dict[str, Any] | None:
+    if _GROUP not in doc.spans:
+        return None
+    if stored := doc.spans[_GROUP].attrs.get("result"):
+        return dict(json.loads(stored))
+    warnings.warn(
+        "this Doc has lost its result, as Doc.from_docs and Doc.to_json drop it; run the "
+        'component on it again, or save it with doc.to_json(underscore=["unstated_json"])',
+        stacklevel=2,
+    )
+    return None
+
+
+def _store(doc: Doc, stored: dict[str, Any] | None) -> None:
+    if stored is not None:
+        _annotated(doc, Document.from_dict(stored))
+
+
 def _result(doc: Doc) -> Document | None:
-    stored = doc.spans[_GROUP].attrs.get("result") if _GROUP in doc.spans else None
-    return Document.from_dict(json.loads(stored)) if stored else None
+    stored = _stored(doc)
+    return Document.from_dict(stored) if stored else None
 
 
 def _part(name: str, doc: Doc) -> object:
@@ -92,5 +131,6 @@ def _part(name: str, doc: Doc) -> object:
 
 # spaCy pickles every getter for its worker processes, so none may be a lambda.
 Doc.set_extension("unstated", getter=_result, force=True)
-Doc.set_extension("zeros", getter=partial(_part, "zeros"), force=True)
-Doc.set_extension("relations", getter=partial(_part, "relations"), force=True)
+Doc.set_extension("unstated_json", getter=_stored, setter=_store, force=True)
+for _name in _PARTS:
+    Doc.set_extension(_name, getter=partial(_part, _name), force=True)

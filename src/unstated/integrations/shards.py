@@ -1,17 +1,14 @@
 """One shard of a corpus, from its input to an output that is either whole or absent.
 
-A receipt beside the output says which input and settings made it, so that a rerun can skip it.
+Its journal lets a rerun go on where a worker died, and skip a shard that is finished.
 """
 
 import json
-import os
 import threading
-import uuid
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
-from functools import lru_cache
+from functools import lru_cache, partial
 from hashlib import sha256
-from itertools import tee
 from pathlib import Path
 from typing import Any
 
@@ -21,8 +18,11 @@ from unstated.errors import ModelError
 from unstated.formats.outcomes import Outcome
 from unstated.formats.reader import Reader
 from unstated.formats.records import Record
+from unstated.jobs import Job, answered
+from unstated.journal import Journal, summary_of
+from unstated.support.files import beside, replacing
 
-RECEIPT_FORMAT = 1
+_WAIT_SECONDS = 600  # for a worker that the scheduler took for dead, and that still writes
 
 _loading = threading.Lock()
 
@@ -39,7 +39,7 @@ class ShardReport:
 
 
 @dataclass(frozen=True, kw_only=True)
-class Job:
+class Settings:
     """What every shard of a run has in common."""
 
     model: str
@@ -49,6 +49,7 @@ class Job:
     threshold: float | None
     explain: bool
     rewrite: Mapping[str, Any] | None
+    job: Job | None
     threads: int
     device: str
 
@@ -58,97 +59,91 @@ class Shard:
     name: str  # as the user gave it
     path: Path
     output: Path
-    job: Job
+    settings: Settings
     stamp: tuple[int, int]  # the input's size and time of change
 
-    def finished(self) -> ShardReport | None:
+    @property
+    def summary(self) -> dict[str, Any]:
+        """What the run that wrote the output said of it. Release 0.1 kept this in a receipt."""
         try:
-            receipt = json.loads(self._receipt.read_bytes())
-            if (receipt["made_from"], receipt["size"]) == (
-                self._digest,
-                self.output.stat().st_size,
-            ):
-                records, failures = receipt["counts"]
-                return ShardReport(self.name, self.output, records, failures, skipped=True)
-        except (OSError, ValueError, KeyError, TypeError):
-            pass
-        return None
+            return summary_of(self.output) or dict(json.loads(self._receipt.read_bytes()))
+        except (OSError, ValueError, TypeError):
+            return {}
+
+    def finished(self) -> ShardReport | None:
+        summary = self.summary
+        size = self.output.stat().st_size if self.output.is_file() else None
+        if (summary.get("made_from"), summary.get("size")) != (self._digest, size):
+            return None
+        records, failures = summary["counts"]
+        return ShardReport(self.name, self.output, records, failures, skipped=True)
 
     def would_replace_another_file(self) -> bool:
-        """A run that was killed may have left its output with no receipt."""
+        """A run that was killed may have left its output with no summary."""
         if not self.output.is_file():
             return False
-        try:
-            return bool(json.loads(self._receipt.read_bytes())["input"] != str(self.path))
-        except (OSError, ValueError, KeyError, TypeError):
-            with self.output.open("rb") as file:
-                return not b'{"format":'.startswith(file.read(10))
+        if summary := self.summary:
+            return summary.get("input") != str(self.path)
+        with self.output.open("rb") as file:
+            return not b'{"format":'.startswith(file.read(10))
 
     def run(self) -> ShardReport:
         """Safe to run twice, even at once, as a scheduler may when it takes a worker for dead."""
-        self.output.parent.mkdir(parents=True, exist_ok=True)
-        partial = self.output.with_name(f".{self.output.name}.{uuid.uuid4().hex}.partial")
+        deciding = repr((self.settings.fingerprint, self.settings.lang))
         records = failures = 0
-        try:
-            with partial.open("xb") as file:
-                for outcome in self._outcomes():
+        with Journal(self.output, deciding, resume=True, wait_seconds=_WAIT_SECONDS) as journal:
+            with replacing(self.output) as file:
+                for outcome in self._outcomes(journal):
                     file.writelines(map(str.encode, outcome.json_line()))
                     records += 1
                     failures += not isinstance(outcome.result, Document)
-                file.flush()
-                os.fsync(file.fileno())
-                receipt = {
-                    "format": RECEIPT_FORMAT,
+            journal.finish(
+                {
                     "input": str(self.path),
                     "made_from": self._digest,
-                    "size": file.tell(),
+                    "size": self.output.stat().st_size,
+                    "counts": [records, failures],
                 }
-            self._receipt.unlink(missing_ok=True)
-            partial.replace(self.output)
-            self._receipt.write_text(json.dumps(receipt | {"counts": [records, failures]}), "utf-8")
-        finally:
-            partial.unlink(missing_ok=True)
+            )
+        self._receipt.unlink(missing_ok=True)
         return ShardReport(self.name, self.output, records, failures, skipped=False)
 
     @property
     def _receipt(self) -> Path:
-        return self.output.with_name(f".{self.output.name}.receipt")
+        return beside(self.output, "receipt")
 
     @property
     def _digest(self) -> str:
-        deciding = replace(self.job, model="", threads=0)
+        deciding = replace(self.settings, model="", threads=0)
         return sha256(ascii((deciding, self.stamp)).encode()).hexdigest()
 
-    def _outcomes(self) -> Iterator[Outcome]:
-        job = self.job
+    def _outcomes(self, journal: Journal) -> Iterator[Outcome]:
+        settings = self.settings
         with _loading:
             analyzer = _analyzer(
-                job.model, job.fingerprint, job.threads, job.device, job.threshold, job.explain
+                settings.model,
+                settings.fingerprint,
+                settings.threads,
+                settings.device,
+                settings.threshold,
+                settings.explain,
             )
-        sent, kept = tee(self._records())
-        for result in analyzer.pipe(sent, job.lang, on_error="yield"):
-            record = next(kept)
-            if job.rewrite is not None and isinstance(result, Document):
-                yield Outcome(record, result, result.rewrite(**job.rewrite))
-            else:
-                yield Outcome(record, result)
+        pipe = partial(analyzer.pipe, lang=settings.lang, on_error="yield")
+        process, records = partial(journal.outcomes, pipe=pipe), self._records()
+        for outcome in (
+            answered(settings.job, records, process) if settings.job else process(records)
+        ):
+            if settings.rewrite is not None and isinstance(outcome.result, Document):
+                outcome = replace(outcome, rewrite=outcome.result.rewrite(**settings.rewrite))
+            yield outcome
 
     def _records(self) -> Iterator[Record]:
-        for record in self.job.reader.records(str(self.path)):
+        for record in self.settings.reader.records(str(self.path)):
             if record.error and not record.format:  # the file's own fault, which may be mended
                 record.error.source, record.error.line = self.name, record.line
                 raise record.error
             is_named_by_file = record.id == str(self.path)
             yield replace(record, source=self.name, id=self.name if is_named_by_file else record.id)
-
-
-def tidy(shards: Iterable[Shard]) -> None:
-    """Remove what killed workers left of these shards."""
-    outputs = {shard.output for shard in shards}
-    for folder in {output.parent for output in outputs}:
-        for partial in folder.glob(".*.*.partial"):
-            if folder / partial.name[1:].rsplit(".", 2)[0] in outputs:
-                partial.unlink(missing_ok=True)
 
 
 @lru_cache(maxsize=1)

@@ -1,3 +1,4 @@
+import io
 import re
 import runpy
 import sys
@@ -20,9 +21,13 @@ def example(monkeypatch, capsys):
     return run
 
 
-def test_a_completed_question_finds_another_page(example):
-    bare, completed = example("complete_a_question")
-    assert ("-> 北京" in bare, "-> 西安" in completed) == (True, True)
+def test_the_retrieval_chat_answers_from_its_pages(example, monkeypatch):
+    """These questions are complete, so the answers hold whatever the model finds."""
+    typed = "星河路由器的保修期是多久？\n\n青禾净水器售价899元吗？\n"
+    monkeypatch.setattr(sys, "stdin", io.StringIO(typed))
+    warranty, price = (line for line in example("retrieval_chat", "-") if line.startswith("answer"))
+    assert ("两年" in warranty, "899元" in price) == (True, True)
+    assert sum(line.startswith("searched") for line in example("retrieval_chat")) == 4
 
 
 def test_subtitles_get_pronouns_and_keep_their_timings(example, tmp_path):

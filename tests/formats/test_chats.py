@@ -3,6 +3,7 @@
 import json
 from types import SimpleNamespace
 
+import pyarrow.parquet
 import pytest
 from builders import document, mention, zero
 
@@ -91,6 +92,24 @@ def test_every_door_takes_a_log(analyzer, command):
     assert list(analyzer.pipe(records)) == [expected] * 4
     run = command("rewrite", "--all", stdin=json.dumps(records[0]).encode())
     assert json.loads(run.out)["rewritten_turns"] == expected.rewrite(all=True).turns
+
+
+def test_a_file_holds_a_chat_however_it_was_saved(command, tmp_path):
+    log = LOGS["responses"]
+    files = {
+        "array.json": json.dumps(log, indent=1),
+        "one-a-line.jsonl": "\n".join(map(json.dumps, log)),
+        "pasted.txt": f"用户：{ASKED}\r\n助手：{ANSWER}\r\n用户：{FOLLOW_UP}\r\n",
+        "pasted.md": f"**用户**：{ASKED}\n\n**助手**：{ANSWER}\n\n**用户**：{FOLLOW_UP}\n",
+    }
+    for name, content in files.items():
+        (tmp_path / name).write_bytes(content.encode())
+    table = pyarrow.table({"conversations": [LOGS["sharegpt"]]})
+    pyarrow.parquet.write_table(table, tmp_path / "shared.parquet")
+    run = command("question", tmp_path, "--format", "jsonl")
+    assert [json.loads(line)["original"] for line in run.out.splitlines()] == [FOLLOW_UP] * 5
+    broken = command("question", stdin=f"{json.dumps(log[1])}\n{{".encode())
+    assert (broken.status, "line 2: not JSON" in broken.err) == (1, True)
 
 
 def test_a_log_beside_a_text_is_only_meta():

@@ -8,7 +8,7 @@ from itertools import chain
 
 from unstated.errors import InputError
 from unstated.formats.outcomes import Process
-from unstated.formats.records import Record, located
+from unstated.formats.records import Record, located, with_chat_gathered
 from unstated.formats.sources import Source
 from unstated.support import json_values, limits
 
@@ -65,7 +65,7 @@ def _lines(source: Source) -> Iterator[tuple[int, object]]:
 
 def _records(source: Source, values: Iterable[tuple[int, object]]) -> Iterator[Record]:
     column, has_warned = source.column, False
-    for line, value in values:
+    for line, value in values if column else with_chat_gathered(values):
         if column and isinstance(value, dict) and column in value:
             yield _from_field(value, column, source.name, line)
             continue

@@ -1,7 +1,8 @@
 """Input records: a document, a dialogue or a pair, checked and laid out as one text."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field, replace
+from itertools import chain, islice
 from typing import TYPE_CHECKING, Any
 
 from unstated.analysis import Failure, Span, Turn
@@ -17,6 +18,7 @@ if TYPE_CHECKING:
 
 _FIELDS = {"id", "lang", "text", "turns", "arg1", "arg2", "gaps"}
 _FORMS = ("text", "turns", "arg1", "arg2")
+_MOST_BARE_MESSAGES = 100_000
 _LOGS = ("messages", "conversations", "input")  # beside one of the forms, these are only `meta`
 
 
@@ -55,6 +57,23 @@ def located(value: object, source: str, line: int | None) -> Record:
         identifier = Failure.of(error, value).id
         error = error.with_traceback(None)
         return Record(text="", id=identifier, source=source, line=line, error=error)
+
+
+def with_chat_gathered(values: Iterable[tuple[int, object]]) -> Iterator[tuple[int, object]]:
+    """A file's values with their lines. If it opens with a bare message, they are one chat."""
+    values = iter(values)
+    if (first := next(values, None)) is None:
+        return
+    line, opening = first
+    has_form = isinstance(opening, Mapping) and opening.keys() & {*_FORMS, *_LOGS}
+    if has_form or not chats.is_message(opening):
+        yield from chain([first], values)
+        return
+    messages = [first, *islice(values, _MOST_BARE_MESSAGES)]
+    if len(messages) > _MOST_BARE_MESSAGES:
+        raise limits.too_large("the chat", _MOST_BARE_MESSAGES, "messages", "split it into several")
+    faults = (found for found in messages if isinstance(found[1], InputError))
+    yield next(faults, (line, {"messages": [message for _, message in messages]}))
 
 
 def parse_record(record: object) -> Record:

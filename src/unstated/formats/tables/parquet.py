@@ -18,6 +18,7 @@ MAGIC = b"PAR1\x15"  # with the first byte of a header, which no text has
 _ROWS_AT_ONCE = 64
 _LONGEST_CAUSE = 120
 _FORMS = ("text", "turns", "arg1", "arg2")
+_CHAT_LOGS = ("messages", "conversations")
 
 
 def records(source: Source) -> Iterator[Record]:
@@ -58,7 +59,7 @@ def _rows(source: Source, column: str) -> Iterator[Any]:
     try:
         file = pyarrow.parquet.ParquetFile(stream)
         names = file.schema_arrow.names
-        if column not in names and (source.column or not set(_FORMS) & set(names)):
+        if column not in names and (source.column or not {*_FORMS, *_CHAT_LOGS} & set(names)):
             found = ", ".join(map(repr, names[:12]))
             raise InputError(
                 f"there is no column {column!r}, only {found}; choose one with --column"

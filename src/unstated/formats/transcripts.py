@@ -16,6 +16,7 @@ _OPENING = re.compile(rf"\s*+{_LABEL}")
 _LABEL_OR_CODE = re.compile(rf"```.*?(?:```|\Z)|(?:^|(?<=\r)){_LABEL}", re.DOTALL | re.MULTILINE)
 _LINE = re.compile(r"\S[^\r\n]*")
 _NO_NAME = re.compile(rf"(?:[说說道问問答曰是有下]|[{HAN}]{{9}}| [a-z]+)$")  # 小王说：, He said:
+_BRIEF = 4  # turns, too few for names to come back
 _TALK = re.compile(r"[我你您吗嗎呢？?]|\b(?:I|[Yy]ou|[Ww]e)\b")
 
 
@@ -47,8 +48,9 @@ def _is_name(name: str | None) -> bool:
 def _is_conversation(text: str, labels: list[re.Match[str]]) -> bool:
     names = {label["name"] for label in labels}
     labels_most_lines = 2 * len(labels) > sum(1 for _ in _LINE.finditer(text))
-    goes_to_and_fro = len(names) < len(labels) or bool(_TALK.search(text))
-    return len(names) > 1 and labels_most_lines and goes_to_and_fro
+    names_come_back = 4 * len(names) <= 3 * len(labels)
+    is_brief_talk = len(labels) <= _BRIEF and bool(_TALK.search(text))
+    return len(names) > 1 and labels_most_lines and (names_come_back or is_brief_talk)
 
 
 def _asks(labels: list[re.Match[str]], roles: set[Role | None]) -> bool:

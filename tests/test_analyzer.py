@@ -226,3 +226,15 @@ def test_analysing_needs_neither_torch_nor_the_network():
         f"import unstated; print(len(unstated.analyze({STORY!a}).zeros))"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"
+
+
+@pytest.mark.parametrize("text", ["**", "。", "，，", "😀"])
+def test_a_text_with_no_word_has_no_antecedent_for_its_gap(analyzer, text):
+    (zero,) = analyzer(text, "zh", gaps=[0]).zeros
+    assert (zero.antecedent, zero.candidates) == (None, [])
+    assert analyzer(text, "en").references == []
+
+
+def test_a_document_that_is_all_code_is_not_read(analyzer):
+    code = "```\n小王去了超市。\n买了两瓶水。\n```\n"
+    assert "".join(chunk.text for chunk in analyzer.chunks(code, size=10, threshold=0)) == code

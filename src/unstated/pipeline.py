@@ -51,7 +51,7 @@ def analyze_input(model: Model, given: object, options: Options) -> Document:
 def _analyze(model: Model, record: Record, options: Options) -> Document:
     if record.error:
         raise record.error
-    if prose := record.prose:
+    if (prose := record.prose) is not None:
         plain = replace(record, text=prose.text, turns=prose.turns or None, prose=None)
         return prose.restore(_analyze(model, plain, options))
     if chat := _chat_turns(record):

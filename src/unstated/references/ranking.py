@@ -42,8 +42,8 @@ class WindowRanker:
     def spans(self) -> Indices:
         spans = candidates.all_spans(self._shape, self._frame)
         spans = spans[candidates.well_formed(self._text, self._frame.tokens, spans)]
-        # The graphs need a span, and one at the very end is in no anaphor's reach.
-        return spans if len(spans) else np.full((1, 2), len(self._frame) - 1)
+        # The graphs need a span, so a window with no word offers its opening mark.
+        return spans if len(spans) else np.zeros((1, 2), np.int64)
 
     @cached_property
     def detected(self) -> list[Floats]:
@@ -100,7 +100,7 @@ class WindowRanker:
     def _propose(self, anaphors: Anaphors) -> tuple[candidates.Shortlist, candidates.Arrays]:
         """The shortlist, and the ranker's inputs for it."""
         shape, frame, spans = self._shape, self._frame, self.spans
-        reach = candidates.in_reach(frame, anaphors.first, spans)
+        reach = candidates.in_reach(frame, anaphors.first, spans) & (spans[:, 0] > 0)
         inputs = candidates.proposer_inputs(shape, frame, anaphors, spans)
         scores, queries = self._model.proposer(
             ["scores", "queries"], {"states": self._states, **inputs}

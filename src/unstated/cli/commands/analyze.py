@@ -56,7 +56,7 @@ def analyze(
         model,
         threads=threads,
         threshold=threshold,
-        explain=explain or chosen == "html",
+        explain=explain,
         device=device,
     )
     with running(analyzer, inputs, lang, output, resume=resume, jobs=jobs or 1) as batch:

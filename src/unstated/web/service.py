@@ -21,6 +21,7 @@ from unstated.rendering import viewer
 from unstated.support import json_values, limits
 from unstated.support.threads import Checkpoint
 from unstated.web import schemas
+from unstated.web.workbench import Workbench
 from unstated.web.workers import Workers
 
 logger = logging.getLogger(__name__)
@@ -109,6 +110,15 @@ def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
     @app.post("/view", include_in_schema=False)
     async def view(request: Request) -> Response:
         return await answer(request, _view, min(max_bytes * _RESULT_GROWTH, limits.RECORD_BYTES))
+
+    workbench = Workbench(analyzer, max_bytes)
+
+    @app.post("/page/{name}", include_in_schema=False)
+    async def for_page(name: str, request: Request) -> Response:
+        if (act := workbench.actions.get(name)) is None:
+            return Response(status_code=404)
+        limit = min(max_bytes * _RESULT_GROWTH, limits.RECORD_BYTES)
+        return await answer(request, lambda body, check: _json(act(body, check)), limit)
 
     @app.exception_handler(RequestValidationError)
     async def bad_option(request: Request, error: RequestValidationError) -> Response:

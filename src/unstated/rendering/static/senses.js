@@ -1,5 +1,15 @@
-{
- "senses": {
+// The senses of relations in plain words.
+
+import { inLanguage } from "./language.js";
+
+const CLASSES = {
+  Comparison: ["Comparison", "比较"],
+  Contingency: ["Cause", "因果"],
+  Expansion: ["Addition", "扩展"],
+  Temporal: ["Time", "时序"],
+};
+
+const GLOSSES = {
   "Comparison": ["The two parts are set against each other", "前后两部分形成比较"],
   "Contingency": ["One part brings the other about", "一部分是另一部分的原因或条件"],
   "Expansion": ["The second part adds to the first", "后文扩展前文"],
@@ -32,24 +42,21 @@
   "Expansion.Substitution.Arg2-as-subst": ["The second happens instead of the first", "后文取代前文"],
   "Temporal.Asynchronous.Precedence": ["The second happens after the first", "后文的事发生在后"],
   "Temporal.Asynchronous.Succession": ["The second happened before the first", "后文的事发生在先"],
-  "Temporal.Synchronous": ["The two happen at the same time", "两件事同时发生"]
- },
- "classes": {
-  "Comparison": ["Comparison", "比较"],
-  "Contingency": ["Contingency", "因果"],
-  "Expansion": ["Expansion", "扩展"],
-  "Temporal": ["Temporal", "时序"]
- },
- "roles": {
-  "subject": ["Dropped subject", "省略的主语"],
-  "object": ["Dropped object", "省略的宾语"],
-  "possessive": ["Dropped possessor", "省略的领有者"],
-  "topic": ["Dropped topic", "省略的话题"],
-  "other": ["Dropped pronoun", "省略的代词"]
- },
- "referents": {
-  "speaker": ["The speaker", "说话人"],
-  "addressee": ["The addressee", "听话人"],
-  "none": ["Nobody in the text", "文中没有所指"]
- }
+  "Temporal.Synchronous": ["The two happen at the same time", "两件事同时发生"],
+};
+
+export const SENSE_CLASSES = Object.keys(CLASSES);
+
+export const senseOf = (relation) => [relation.sense, relation.subsense].filter(Boolean).join(".");
+
+export const sensesWithin = (senseClass) => Object.keys(GLOSSES).filter((sense) => sense.startsWith(`${senseClass}.`));
+
+// A class that is not known here is a user's own, so they know its name.
+export const nameOfClass = (name) => (Object.hasOwn(CLASSES, name) ? inLanguage(CLASSES[name]) : name);
+
+// The words for a sense or, failing that, for its class.
+export function glossOf(sense) {
+  const [senseClass] = sense.split(".");
+  const known = [sense, senseClass].find((name) => Object.hasOwn(GLOSSES, name));
+  return known ? inLanguage(GLOSSES[known]) : senseClass;
 }

@@ -1,0 +1,76 @@
+// Everything that the viewer says, in English and in Chinese.
+
+import { phrasebook } from "./language.js";
+
+export const say = phrasebook({
+  "role.subject": ["Dropped subject", "省略的主语"],
+  "role.object": ["Dropped object", "省略的宾语"],
+  "role.possessive": ["Dropped possessor", "省略的领有者"],
+  "role.topic": ["Dropped topic", "省略的话题"],
+  "role.other": ["Dropped words", "省略的成分"],
+  "kind.pronoun": ["Pronoun", "代词"],
+  "kind.nominal": ["Phrase that points back", "回指的名词短语"],
+  "kind.contrast": ["Takes the place of an earlier phrase", "替换前文的短语"],
+  "referent.speaker": ["The speaker", "说话人"],
+  "referent.addressee": ["The addressee", "听话人"],
+  "referent.none": ["Nobody in the text", "文中没有所指"],
+  "relation.implicit": ["The text leaves this unsaid.", "文中没有明说。"],
+  "relation.explicit": ["The text says so, with “{words}”.", "文中用“{words}”明说了。"],
+  "relation.none": ["These two parts are unrelated", "前后两部分没有关系"],
+  needed: ["A reader needs it. Chance of a gap: {score}.", "需要补出。有省略的概率：{score}。"],
+  notNeeded: ["It can stay unsaid. Chance of a gap: {score}.", "可以不补。有省略的概率：{score}。"],
+  pointsBack: ["Chance that “{words}” is a reference: {score}.", "“{words}”是指代的概率：{score}。"],
+  corrected: ["Corrected", "已修改"],
+  entity: ["Entity: {name}", "实体：{name}"],
+  mentions: ["Mentions: {count}. Gaps: {gaps}.", "提及 {count} 次，省略 {gaps} 次。"],
+  antecedent: ["Refers to", "所指"],
+  pronoun: ["Pronoun", "代词"],
+  sense: ["Kind of relation", "关系类别"],
+  close: ["Close", "关闭"],
+
+  threshold: ["Hide below", "隐藏低于"],
+  everyRelation: ["Every relation", "全部关系"],
+  moreEntities: ["and {count} more", "另有 {count} 个"],
+  skipped: [
+    "Sentences that are neither Chinese nor English were skipped, and are struck through: {count}.",
+    "有 {count} 句既不是中文也不是英文，已跳过并用删除线标出。",
+  ],
+
+  why: ["Why?", "为什么？"],
+  quoted: ["“{words}”", "“{words}”"],
+  scored: ["{choice} ({score})", "{choice}（{score}）"],
+  choseOver: ["The model chose {best} over {others}.", "模型选了{best}，而不是{others}。"],
+  choseAlone: ["The model chose {best}, and nothing else came close.", "模型选了{best}，其他选项都差得很远。"],
+  choseOutside: [
+    "The model chose “{choice}”. Its best match in the text was {best}.",
+    "模型选了“{choice}”。文中最接近的是{best}。",
+  ],
+  hadNoCandidate: ["The model found nothing in the text that this could refer to.", "模型在文中没有找到可能的所指。"],
+  overruled: ["You corrected this mark. The model’s scores were {all}.", "你修改过这个标记。模型的打分是{all}。"],
+  unscored: ["You added this mark, so the model has no scores for it.", "这个标记是你添加的，模型没有打分。"],
+  removing: ["Taking out the nearby words, one at a time…", "正在逐个去掉附近的词…"],
+  baseline: ["Reading just this passage, it gives {choice} {score}.", "只读这一段时，模型给{choice}的概率是 {score}。"],
+  without: ["Without “{word}”, that becomes {score}.", "去掉“{word}”后变为 {score}。"],
+  lostWithout: ["Without “{word}”, it no longer finds this mark.", "去掉“{word}”后，模型不再发现这个标记。"],
+  steady: ["No single word nearby changes that by 5 points.", "去掉附近任何一个词，变化都不到 5 个百分点。"],
+  notFound: [
+    "Reading just this passage, the model does not find this mark, so no word can be tested.",
+    "只读这一段时，模型没有发现这个标记，因此无法逐词检验。",
+  ],
+  noAttention: [
+    "To see the model’s attention here, analyse with --explain or explain=True.",
+    "要在这里查看注意力，请在分析时加上 --explain 或 explain=True。",
+  ],
+  attention: ["Where the network looked", "网络的注意力"],
+  anaphorGrid: [
+    "Rows are the words around this mark, and columns those around its best match.",
+    "行是标记周围的词，列是最佳候选周围的词。",
+  ],
+  relationGrid: ["Rows are words of the first part, and columns of the second.", "行是前文的词，列是后文的词。"],
+  gridCaution: [
+    "Punctuation is left out. Attention need not be the reason for the choice.",
+    "标点已略去。注意力不一定就是做出选择的原因。",
+  ],
+  lessAttention: ["Less attention", "注意力弱"],
+  moreAttention: ["More", "强"],
+});

@@ -1,0 +1,35 @@
+// The connective that a relation takes when its sense is changed.
+
+const USUAL = {
+  "Comparison.Concession.Arg1-as-denier": { en: "although", zh: "尽管" },
+  "Comparison.Concession.Arg2-as-denier": { en: "but", zh: "但是" },
+  "Comparison.Contrast": { en: "by contrast", zh: "而" },
+  "Comparison.Similarity": { en: "similarly", zh: "同样" },
+  "Contingency.Cause.Reason": { en: "because", zh: "因为" },
+  "Contingency.Cause.Result": { en: "so", zh: "所以" },
+  "Contingency.Condition.Arg1-as-cond": { en: "then", zh: "那么" },
+  "Contingency.Condition.Arg2-as-cond": { en: "if", zh: "如果" },
+  "Contingency.Negative-condition.Arg1-as-negCond": { en: "otherwise", zh: "否则" },
+  "Contingency.Negative-condition.Arg2-as-negCond": { en: "unless", zh: "除非" },
+  "Contingency.Purpose.Arg1-as-goal": { en: "to that end", zh: "为此" },
+  "Contingency.Purpose.Arg2-as-goal": { en: "in order", zh: "为了" },
+  "Expansion.Conjunction": { en: "and", zh: "并且" },
+  "Expansion.Disjunction": { en: "or", zh: "或者" },
+  "Expansion.Equivalence": { en: "in other words", zh: "也就是说" },
+  "Expansion.Exception.Arg1-as-excpt": { en: "otherwise", zh: "除此之外" },
+  "Expansion.Exception.Arg2-as-except": { en: "except", zh: "除了" },
+  "Expansion.Instantiation.Arg1-as-instance": { en: "in general", zh: "一般来说" },
+  "Expansion.Instantiation.Arg2-as-instance": { en: "for instance", zh: "比如" },
+  "Expansion.Level-of-detail.Arg1-as-detail": { en: "in short", zh: "总之" },
+  "Expansion.Level-of-detail.Arg2-as-detail": { en: "specifically", zh: "具体来说" },
+  "Expansion.Manner.Arg1-as-manner": { en: "thereby", zh: "以此" },
+  "Expansion.Manner.Arg2-as-manner": { en: "by", zh: "通过" },
+  "Expansion.Progression.Arg2-as-progr": { en: "moreover", zh: "而且" },
+  "Expansion.Substitution.Arg1-as-subst": { en: "rather than", zh: "而不是" },
+  "Expansion.Substitution.Arg2-as-subst": { en: "instead", zh: "而是" },
+  "Temporal.Asynchronous.Precedence": { en: "then", zh: "然后" },
+  "Temporal.Asynchronous.Succession": { en: "previously", zh: "此前" },
+  "Temporal.Synchronous": { en: "meanwhile", zh: "同时" },
+};
+
+export const usualConnective = (sense, lang) => USUAL[sense]?.[lang] ?? null;

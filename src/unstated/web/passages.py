@@ -23,7 +23,8 @@ class Passage:
         start = _sentence(source, max(place - _BEFORE, 0)).start
         end = _sentence(source, min(place + _AFTER, len(source.text))).end
         offsets = {*range(start, end), *(range(*_sentence(source, also.start)) if also else ())}
-        offsets.difference_update(*(range(*span) for span in source.markup))
+        markup = (at for span in source.markup for at in range(*span))
+        offsets.difference_update(at for at in markup if source.text[at] != "\n")
         lang = source.sentences[_index(source, place)].lang
         return cls(source, lang if lang != "other" else source.lang, sorted(offsets))
 

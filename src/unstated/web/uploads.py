@@ -1,4 +1,4 @@
-"""A file that was dropped on the page: stored results to go on with, or texts to analyse."""
+"""What users bring to the page: a pasted text, a file of texts, or results to go on with."""
 
 from collections.abc import Iterator, Mapping
 from contextlib import suppress
@@ -12,9 +12,12 @@ from unstated.analysis import Analysis, Reference, Span, Zero
 from unstated.document import Document
 from unstated.errors import InputError
 from unstated.formats.reader import Reader
-from unstated.formats.records import Record
+from unstated.formats.records import Record, parse_record
+from unstated.formats.transcripts import pasted_turns
+from unstated.jobs import ChunkJob
 from unstated.rendering.viewer import for_script
 from unstated.support import json_values, limits
+from unstated.text.turns import laid_out
 
 _MOST_RECORDS = 200
 _MARKS = ("zeros", "references", "entities", "relations")
@@ -48,14 +51,26 @@ def records(name: str, content: bytes) -> list[Record]:
     for record in found:
         if record.error:
             raise type(record.error)(record.error.message, line=record.line)
-    return [as_plain_text(replace(r, id=name) if r.id == str(path) else r) for r in found]
+    return [_readable(replace(r, id=name) if r.id == str(path) else r) for r in found]
 
 
-def as_plain_text(record: Record) -> Record:
-    """Markdown keeps its marks, which are readable and which labelled files may hold."""
-    if record.prose is None or (record.format == "markdown" and not record.prose.turns):
-        return record
-    return replace(record, text=record.prose.text, turns=record.prose.turns or None, prose=None)
+def pasted(text: str, *, is_chat: bool) -> Record:
+    """A chat if its lines name their speakers or it `is_chat`, and otherwise a document."""
+    if turns := pasted_turns(text, is_expected=is_chat):
+        text, turns = laid_out((turn.speaker, text[turn.start : turn.end]) for turn in turns)
+        return Record(text=text, turns=turns, has_roles=True)
+    if is_chat:
+        return parse_record({"turns": [line for line in text.splitlines() if line.strip()]})
+    return ChunkJob().record(text)  # which knows Markdown when it sees it
+
+
+def _readable(record: Record) -> Record:
+    """Without tags, timings or speakers' labels. Markdown's marks read well enough to stay."""
+    if (prose := record.prose) and record.format != "markdown":
+        return replace(record, text=prose.text, turns=prose.turns or None, prose=None)
+    if record.format == "text":
+        return replace(pasted(record.text, is_chat=False), id=record.id)
+    return record
 
 
 def _reopened(stored: Any) -> dict[str, Any]:

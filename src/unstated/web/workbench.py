@@ -14,7 +14,8 @@ from unstated.analysis import Mention, Reference, Relation, Span, Zero, plain
 from unstated.analyzer import Analyzer
 from unstated.document import Document
 from unstated.errors import InputError, first_problem
-from unstated.formats.records import Record, parse_record
+from unstated.formats.markup.answers import within_reach
+from unstated.formats.records import Record
 from unstated.jobs import ChunkJob, QuestionJob
 from unstated.rendering.viewer import for_script
 from unstated.support import limits
@@ -82,20 +83,21 @@ class Workbench:
         }
 
     def _analyze(self, body: _Pasted, check: Checkpoint) -> object:
-        if body.is_chat:
-            record = parse_record({"turns": [*filter(str.strip, body.text.splitlines())]})
-        else:
-            record = replace(ChunkJob().record(body.text), format="markdown")
-        return self._analysed([record], body.lang, check)
+        self._check_size([body.text])
+        return self._analysed([uploads.pasted(body.text, is_chat=body.is_chat)], body.lang, check)
 
     def _open(self, body: _Dropped, check: Checkpoint) -> object:
         if stored := uploads.stored_results(body.content):
             return {"results": stored, "is_fresh": False}
-        return self._analysed(uploads.records(body.name, body.content), body.lang, check)
+        records = uploads.records(body.name, body.content)
+        self._check_size([record.text for record in records])
+        return self._analysed(records, body.lang, check)
+
+    def _check_size(self, texts: list[str]) -> None:
+        if sum(len(text.encode(errors="replace")) for text in texts) > self._max_bytes:
+            raise limits.too_large("the text", self._max_bytes, "bytes", "give it in parts")
 
     def _analysed(self, records: list[Record], lang: str, check: Checkpoint) -> object:
-        if sum(len(r.text.encode(errors="replace")) for r in records) > self._max_bytes:
-            raise limits.too_large("the text", self._max_bytes, "bytes", "give it in parts")
         documents = (self._analyzer(r, lang, on_progress=lambda _: check()) for r in records)
         return {"results": [*map(for_script, documents)], "is_fresh": True}
 
@@ -133,10 +135,11 @@ class Workbench:
         chat = body.result
         if not chat.turns:
             raise InputError("only a chat has a question; give one turn a line")
-        record = Record(text=chat.text, turns=chat.turns)
+        record = Record(text=chat.text, turns=chat.turns, has_roles=True)
         if not body.is_corrected:
             return self._analyzer.question(record).to_dict()
-        return QuestionJob().answer(record, chat).to_dict()
+        asked = replace(chat, turns=within_reach(chat.text, chat.turns))
+        return QuestionJob().answer(record, asked).to_dict()
 
     def _chunks(self, body: _Chunks, check: Checkpoint) -> object:
         return ChunkJob(body.size).answer(Record(text=body.result.text), body.result).to_dict()

@@ -50,7 +50,7 @@ function appearanceOf({ id, at, label, name, look, chain, item }) {
 }
 
 function* nodesOf(result, { start, end, speaker, marks }) {
-  if (speaker) yield element("span", { className: "u-speaker" }, speaker);
+  if (speaker) yield element("span", { className: "u-speaker", title: speaker }, speaker);
   const isLast = end === charactersOf(result).length;
   const edges = marks.flatMap((mark) => mark.span ?? [mark.at]).filter((at) => start < at && at < end);
   const cuts = [...new Set([start, ...edges, end])].sort((a, b) => a - b);

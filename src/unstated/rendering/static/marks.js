@@ -21,10 +21,12 @@ function chainsOf(result) {
     const { antecedent, entity, kind } = anaphor;
     if (!antecedent || kind === "contrast") continue;
     const key = entity ?? antecedent.text;
-    if (!chains.has(key)) chains.set(key, { name: antecedent, spans: [], anaphors: [], isImplied: true });
-    const chain = chains.get(key);
-    chain.anaphors.push(anaphor);
-    if (chain.isImplied && chain.spans.at(-1)?.[0] !== antecedent.start) chain.spans.push(spanOf(antecedent));
+    if (!chains.has(key)) chains.set(key, { name: antecedent, anaphors: [], isImplied: true });
+    chains.get(key).anaphors.push(anaphor);
+  }
+  for (const chain of [...chains.values()].filter(({ isImplied }) => isImplied)) {
+    const spans = new Map(chain.anaphors.map(({ antecedent }) => [antecedent.start, spanOf(antecedent)]));
+    chain.spans = [...spans.values()];
   }
   return Array.from(chains.values(), (chain, index) => Object.assign(chain, { colour: index % COLOURS }));
 }

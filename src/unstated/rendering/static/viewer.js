@@ -26,6 +26,7 @@ export class Viewer {
     this.#fill();
   });
   #cardWatcher = new ResizeObserver(() => this.#place());
+  #isMovingFocus = false;
   #options;
   #closing;
   #frame;
@@ -37,6 +38,7 @@ export class Viewer {
     this.blocks = blocksOf(result);
     this.canvas = shape("svg", { class: "u-canvas", "aria-hidden": "true" });
     this.text = element("div", { className: "u-text", lang: result.lang });
+    this.text.classList.toggle("u-chat", this.blocks.some((block) => block.speaker));
     for (const block of this.blocks) this.text.append(block.node);
     const count = result.sentences.filter((sentence) => sentence.lang === "other").length;
     root.append(element("div", { className: "u-bar" }, this.#entities, this.#filter.node));
@@ -47,11 +49,11 @@ export class Viewer {
     this.#listen();
   }
 
-  // Takes another version of the same text's result.
-  show(result) {
+  // Takes another version of the same text's result. A card that is being typed in may stay.
+  show(result, { keepsCard = false } = {}) {
     const { marks, chains } = marksOf(result);
-    Object.assign(this, { result, marks });
-    this.close();
+    if (!keepsCard) this.close();
+    Object.assign(this, { result, marks, active: marks.get(this.active?.id) ?? null });
     this.#entities.replaceChildren(...entityButtons(chains, (id) => this.pin(id)));
     this.#fill();
   }
@@ -83,9 +85,8 @@ export class Viewer {
 
   close() {
     if (!this.active) return;
-    const node = this.nodeOf(this.active);
-    if (this.card.contains(document.activeElement)) node?.focus({ preventScroll: true });
-    node?.removeAttribute("aria-expanded");
+    if (this.card.contains(document.activeElement)) this.#focus(this.active);
+    this.nodeOf(this.active).removeAttribute("aria-expanded");
     this.#cardWatcher.disconnect();
     this.card.remove();
     this.active = this.card = null;
@@ -98,8 +99,20 @@ export class Viewer {
     return this.blocks[indexAt(this.blocks, mark.at)].node.querySelector(`button[data-mark="${mark.id}"]`);
   }
 
+  // Unlike the focus that a user moves, this opens no card.
+  #focus(mark) {
+    const node = this.nodeOf(mark);
+    if (node.tabIndex < 0) node.tabIndex = -1;
+    this.#isMovingFocus = true;
+    node.focus({ preventScroll: true });
+    this.#isMovingFocus = false;
+  }
+
   #fill() {
+    const focused = this.text.querySelector(":focus")?.dataset.mark;
     fillBlocks(this.result, this.blocks, this.#filter.select([...this.marks.values()]));
+    if (this.isShown(focused)) this.#focus(this.marks.get(focused));
+    if (this.active) this.nodeOf(this.active).ariaExpanded = "true";
     this.#draw();
   }
 
@@ -180,8 +193,8 @@ export class Viewer {
     // A card that opened under a finger would take the tap.
     onMark("pointerover", (mark, event) => this.isPinned || event.pointerType === "touch" || this.#open(mark, false));
     onMark("pointerout", () => this.#closeSoon());
-    onMark("focusin", (mark, { target, relatedTarget }) => {
-      if (target.matches(":focus-visible") && !this.card?.contains(relatedTarget)) this.#open(mark, false);
+    onMark("focusin", (mark, { target }) => {
+      if (target.matches(":focus-visible") && !this.#isMovingFocus) this.#open(mark, false);
     });
     onMark("focusout", () => this.#closeSoon());
     onMark("click", (mark) => this.pin(mark.id));

@@ -36,7 +36,7 @@ function influence({ item }, { score, removals }) {
 }
 
 function grid({ type }, { rows, columns, weights }) {
-  const heading = (word) => element("th", {}, element("span", {}, word));
+  const heading = (word) => element("th", {}, element("span", { className: word.length > 1 ? "u-long" : "" }, word));
   const cell = (row) => (shade, column) =>
     element("td", { title: `${rows[row]} → ${columns[column]}`, variables: { share: shade / DARKEST } });
   const head = element("thead", {}, element("tr", {}, element("td"), ...columns.map(heading)));

@@ -13,12 +13,11 @@ import { wordsAt } from "./spans.js";
 
 // The gap is there at once. The model's reading fills it in later, unless the user was quicker.
 async function suggest(desk, offset) {
-  const { result } = desk;
-  const [reading] = await askAboutGap(result, offset).catch(() => []);
-  if (!reading || desk.result !== result) return;
+  const zero = desk.result.zeros.find((one) => one.offset === offset);
+  const [reading] = await askAboutGap(desk.result, offset).catch(() => []);
+  if (!reading || !desk.viewer.root.isConnected || !desk.result.zeros.includes(zero)) return;
   const { role, pronoun, pronouns, refers_to, antecedent, candidates } = reading;
-  const zero = result.zeros.find((one) => one.offset === offset);
-  desk.amend(correctAnaphor(result, zero, { role, pronoun, pronouns, refers_to, antecedent, candidates }));
+  desk.amend(correctAnaphor(desk.result, zero, { role, pronoun, pronouns, refers_to, antecedent, candidates }));
 }
 
 function gap(desk, from) {

@@ -1,7 +1,7 @@
 // Corrections of gaps and references. Each takes a result and gives a new one.
 
-import { entityAt, hasChains, withChains, withoutSpan } from "./chains.js";
-import { Refusal, isInsideWord, languageAt, nameAt, sentenceAt } from "./places.js";
+import { hasChains, joinsEntity, withChains, withoutSpan } from "./chains.js";
+import { Refusal, isInsideWord, isUnread, languageAt, nameAt, sentenceAt } from "./places.js";
 import { isPronoun, pronounFor } from "./pronouns.js";
 import { isSameSpan, overlap, spanOf } from "./spans.js";
 
@@ -16,7 +16,7 @@ const inOrder = (anaphors) => anaphors.toSorted((a, b) => spanOf(a)[0] - spanOf(
 function replaced(result, anaphor, replacements) {
   const list = anaphor.kind ? "references" : "zeros";
   const changed = { ...result, [list]: result[list].flatMap((other) => (other === anaphor ? replacements : other)) };
-  const wasLinked = anaphor.kind && anaphor.antecedent;
+  const wasLinked = anaphor.kind && joinsEntity(anaphor);
   return settled(wasLinked ? withoutSpan(changed, spanOf(anaphor)) : changed);
 }
 
@@ -45,6 +45,7 @@ export function setReferent(result, anaphor, referent) {
 
 export function addGap(result, offset) {
   if (isInsideWord(result, offset)) throw new Refusal("insideWord");
+  if (isUnread(result, [offset - 1, offset + 1])) throw new Refusal("unread");
   if (result.zeros.some((zero) => zero.offset === offset)) throw new Refusal("duplicateGap");
   const isChinese = languageAt(result, offset) === "zh";
   if (!isChinese && !(offset >= result.turns?.at(-1).start)) throw new Refusal("noEnglishGaps");
@@ -62,5 +63,5 @@ export function addReference(result, span, referent) {
   const kind = isPronoun(words.text) ? "pronoun" : "nominal";
   const reference = { ...words, kind, sentence: sentenceAt(result, span[0]), ...UNRESOLVED };
   const added = { ...result, references: inOrder([...result.references, reference]) };
-  return setReferent(Array.isArray(referent) || !entityAt(added, span) ? added : withoutSpan(added, span), reference, referent);
+  return setReferent(withoutSpan(added, span), reference, referent);
 }

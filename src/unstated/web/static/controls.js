@@ -30,9 +30,10 @@ export const action = (name, act, className = "action") => button(tell(name), ac
 
 export const footer = (...buttons) => element("div", { className: "row actions" }, ...buttons);
 
-// What is typed is saved when the focus leaves, so that closing the card loses nothing.
+// Each key is saved. `save` is told whether it goes on from an earlier one.
 export function textBox(name, value, save) {
   const box = element("input", { name, value: value ?? "", ariaLabel: tell(name), size: 14, autocomplete: "off" });
-  box.onchange = () => save(box.value.trim() || null);
+  let keys = 0;
+  box.oninput = () => save(box.value.trim() || null, keys++ > 0);
   return box;
 }

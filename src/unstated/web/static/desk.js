@@ -43,12 +43,21 @@ export class Desk {
     this.apply(correction(this.result, this.#subject(id), ...values), id);
   }
 
+  // As `correct`, but the card stays as it is, and all the keys of a word are one step to undo.
+  type(id, correction, value, isContinued) {
+    const result = correction(this.result, this.#subject(id), value);
+    this.#history[isContinued ? "amend" : "add"](result);
+    this.viewer.show(this.result, { keepsCard: true });
+    this.#onChange();
+  }
+
   remove(id, correction) {
     const { at, span } = this.viewer.marks.get(id);
     this.apply(correction(this.result, this.#subject(id)), null);
     const place = stretchAt(this.viewer.blocks, at ?? span[0]); // so that Tab goes on from here
     if (place.tabIndex < 0) place.tabIndex = -1;
     place.focus({ preventScroll: true });
+    this.viewer.close();
   }
 
   canStep = (by) => this.#history.canStep(by);

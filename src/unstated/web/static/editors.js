@@ -51,9 +51,10 @@ function zeroEditor(desk, mark) {
   const set = (fields) => desk.correct(id, correctAnaphor, fields);
   const options = (field, values, labelOf, scores = {}) =>
     values.map((value) => choice(`${field} ${value}`, labelOf(value), item[field] === value, () => set({ [field]: value }), scores[value]));
+  const typePreposition = (preposition, isContinued) => desk.type(id, correctAnaphor, { preposition }, isContinued);
   const filler = languageAt(desk.result, item.offset) === "zh"
     ? row(say("pronoun"), ...options("pronoun", pronounsFor(desk.result), String, item.pronouns))
-    : row(tell("preposition"), textBox("preposition", item.preposition, (preposition) => set({ preposition })));
+    : row(tell("preposition"), textBox("preposition", item.preposition, typePreposition));
   return [
     referentRow(desk, mark),
     filler,
@@ -113,20 +114,21 @@ function relationEditor(desk, { id, item }) {
   const meaningRow = row(tell("meaning"), ...meanings);
   meaningRow.classList.add("list");
   const picking = (prompt, take) => () => desk.pickFor(id, prompt, "span", take);
+  const setSecond = (arg2) => desk.apply(setParts(desk.result, desk.viewer.marks.get(id).item, { arg2 }), idOf({ arg2 }));
   const isStated = item.type === "explicit";
   return [
     row(tell("relation"), ...kinds),
     meanings.length > 0 && meaningRow,
     row(
       tell("connective"),
-      !isStated && textBox("connective", item.connective, (word) => desk.correct(id, setUnstated, word)),
+      !isStated && textBox("connective", item.connective, (...typed) => desk.type(id, setUnstated, ...typed)),
       action("stated", picking("pickConnective", (span) => desk.correct(id, setStated, span))),
       isStated && action("unstated", () => desk.correct(id, setUnstated)),
     ),
     row(
       tell("parts"),
       action("firstPart", picking("pickFirst", (arg1) => desk.correct(id, setParts, { arg1 }))),
-      action("secondPart", picking("pickSecond", (arg2) => desk.apply(setParts(desk.result, item, { arg2 }), idOf({ arg2 })))),
+      action("secondPart", picking("pickSecond", setSecond)),
     ),
     footer(action("deleteRelation", () => desk.remove(id, removeRelation), "danger")),
   ];

@@ -77,6 +77,7 @@ export const tell = phrasebook({
   noEnglishGaps: ["Only Chinese sentences and a chat’s last turn can have gaps.", "只有中文句子和对话的最后一句可以有省略。"],
   spansGap: ["An antecedent cannot span its own gap.", "先行词不能跨过它自己的省略位置。"],
   spansReference: ["An antecedent cannot overlap its own reference.", "先行词不能与指代它的词语重叠。"],
+  unread: ["That is markup, which the model does not read.", "那是格式标记，模型不会读它。"],
   noWords: ["Select at least one word.", "请至少选一个字词。"],
   noParts: ["A relation needs words before this place and after it.", "这个位置的前后都要有文字，才能添加关系。"],
   partsInOrder: ["The first part must end before the second begins.", "前一部分必须在后一部分开始之前结束。"],

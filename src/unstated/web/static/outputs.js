@@ -4,7 +4,7 @@
 import { button, element } from "./dom.js";
 import { tell } from "./messages.js";
 import { ask, decisionsOf } from "./server.js";
-import { charactersOf } from "./spans.js";
+import { charactersOf, indexAt, spanOf, wordsAt } from "./spans.js";
 import { notify, warn } from "./status.js";
 
 const SETTLING_MS = 200; // so that a run of corrections makes one request
@@ -14,7 +14,7 @@ const hint = (words) => element("p", { className: "hint" }, words);
 // The stretch `[start, end)` of `characters`, with `edits` marked.
 function edited(characters, edits, [start, end], speaker) {
   const passage = element("p", { className: "passage" }, speaker && element("b", {}, speaker));
-  for (const edit of edits.filter((one) => start <= one.start && one.end <= end)) {
+  for (const edit of edits) {
     const [old, fresh] = [element("del", {}, edit.old), element("ins", {}, edit.new)];
     passage.append(characters.slice(start, edit.start).join(""), ...(edit.old ? [old, fresh] : [fresh]));
     start = edit.end;
@@ -28,14 +28,16 @@ const VIEWS = {
   rewrite(result, { edits, rewritten, rewritten_turns }) {
     const characters = charactersOf(result);
     const turns = result.turns ?? [{ start: 0, end: characters.length }];
-    const passages = turns.map(({ start, end, speaker }) => edited(characters, edits, [start, end], speaker));
+    const byTurn = Map.groupBy(edits, (edit) => indexAt(turns, edit.start));
+    const passages = turns.map((turn, at) => edited(characters, byTurn.get(at) ?? [], spanOf(turn), turn.speaker));
     const lines = rewritten_turns?.map((words, at) => [turns[at].speaker, words].filter(Boolean).join(": "));
     return [[...passages, edits.length === 0 && hint(tell("noEdits"))], lines?.join("\n") ?? rewritten];
   },
   question(result, { original, edits, question, query }) {
     const characters = Array.from(original);
     const notes = [tell(edits.length ? "aboutQuestion" : "noEdits"), query !== question && tell("forSearch", { query })];
-    return [[edited(characters, edits, [0, characters.length]), ...notes.filter(Boolean).map(hint)], question];
+    const asker = result.turns.findLast((turn) => wordsAt(result, spanOf(turn)) === original)?.speaker;
+    return [[edited(characters, edits, [0, characters.length], asker), ...notes.filter(Boolean).map(hint)], question];
   },
   chunks(result, { chunks }) {
     const blocks = chunks.map(({ start, end, edits, headings }, index) => {

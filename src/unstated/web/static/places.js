@@ -46,9 +46,12 @@ export function tidied(result, [start, end]) {
   return [nextPlace(result, start + 1, -1), nextPlace(result, end - 1, 1)];
 }
 
+export const isUnread = (result, span) => result.markup?.some(([start, end]) => start <= span[0] && span[1] <= end);
+
 export function withWords(result, span) {
   const [start, end] = tidied(result, span);
   if (!/[\p{L}\p{N}]/u.test(wordsAt(result, [start, end]))) throw new Refusal("noWords");
+  if (isUnread(result, [start, end])) throw new Refusal("unread");
   return [start, end];
 }
 

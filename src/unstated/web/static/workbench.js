@@ -36,13 +36,11 @@ async function showOpenText() {
   if (id !== openId()) return;
   stopPicking();
   byId("result").replaceChildren();
-  const own = history && new Desk(byId("result"), history, () => {
+  desk = history && new Desk(byId("result"), history, () => {
     library.save(id);
-    if (own !== desk) return; // an answer for a text that has been closed
     outputs.update(history.result);
     showTools();
   });
-  desk = own;
   if (desk) outputs.open(desk.result);
   showTools();
   showShelf(library, id);
@@ -64,8 +62,8 @@ function onKey(event) {
   }
   const name = Object.keys(ADDITIONS).find((one) => byId(`add-${one}`).ariaKeyShortcuts === key.toUpperCase());
   if (!name || ctrlKey || metaKey || !target.closest("#result, #dock") || byId(`add-${name}`).hidden) return;
-  const { active } = desk.viewer;
-  ADDITIONS[name](desk, active?.span?.[0] ?? active?.at);
+  const mark = desk.viewer.marks.get(target.dataset.mark) ?? desk.viewer.active;
+  ADDITIONS[name](desk, mark?.span?.[0] ?? mark?.at);
 }
 
 document.documentElement.lang = LANGUAGE;

@@ -20,6 +20,17 @@ def test_a_result_is_a_labelled_record(analyzer, tmp_path):
     assert (zero.offset, zero.pronoun, zero.antecedents) == (8, result.zeros[0].pronoun, ((0, 2),))
 
 
+def test_a_pasted_chats_labels_stay_on_their_words(tmp_path):
+    turns = [{"start": 2, "end": 7, "speaker": "甲"}, {"start": 10, "end": 13, "speaker": "乙"}]
+    zeros = [{"offset": 10, "antecedents": [[2, 4]]}]
+    (example,) = read(
+        tmp_path, {"text": "甲：小王来了吗\n乙：来了。", "turns": turns, "zeros": zeros}
+    )
+    (zero,) = example.zeros
+    assert example.text[slice(*zero.antecedents[0])] == "小王"
+    assert example.text[zero.offset : example.turns[1].end] == "来了。"
+
+
 def test_traditional_labels_are_read_as_the_models_own(tmp_path):
     cause = {"arg1": [0, 4], "arg2": [4, 8], "sense": "Contingency", "connective": "因為"}
     zeros = [{"offset": 0, "pronoun": "我們"}]

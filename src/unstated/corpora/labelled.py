@@ -132,15 +132,12 @@ def _with_last_turn(
 
 
 def _own_text(record: dict[str, Any], default_id: str) -> Example:
-    if "text" in record:  # a result has its text, and its turns as offsets
+    if "text" in record:  # a result's turns are offsets, and labels or timings may lie between
+        given = parse_record({key: value for key, value in record.items() if key != "turns"})
         turns = [turn for turn in record.get("turns") or [] if isinstance(turn, dict)]
-        record = {key: value for key, value in record.items() if key != "turns"}
-        if turns and isinstance(text := record.pop("text"), str):
-            spoken = [{**turn, "text": text[turn.get("start") : turn.get("end")]} for turn in turns]
-            record["turns"] = spoken
-        elif turns:
-            raise InputError('"text" must be a string')
-    given = parse_record(record)
+        given = replace(given, turns=[_placed(turn, given.text) for turn in turns])
+    else:
+        given = parse_record(record)
     return Example(
         id=default_id if given.id is None else str(given.id),
         lang=given.lang or main_language(given.text),
@@ -150,6 +147,11 @@ def _own_text(record: dict[str, Any], default_id: str) -> Example:
         relations=(GoldRelation(*given.pair, type="implicit"),) if given.pair else (),
         is_pair=given.pair is not None,
     )
+
+
+def _placed(turn: dict[str, Any], text: str) -> Turn:
+    start, end, _ = slice(turn.get("start"), turn.get("end")).indices(len(text))
+    return Turn(start, end, None if turn.get("speaker") is None else str(turn["speaker"]))
 
 
 def _outside_text(source: schema.Source, resolve: Resolver) -> tuple[Example, str | None]:

@@ -83,7 +83,9 @@ def _reopened(stored: Any) -> dict[str, Any]:
             raise InputError(f"span [{start}, {end}] is outside the text; mend it")
     result = {**stored, **for_script(document)}
     for name in _MARKS:
-        result[name] = [old | new for old, new in zip(stored.get(name, []), result[name], strict=True)]
+        result[name] = [
+            old | new for old, new in zip(stored.get(name, []), result[name], strict=True)
+        ]
     for relation in result["relations"]:
         relation["shown"] |= relation["type"] == "implicit" and bool(relation.get("corrected"))
     return result

@@ -137,7 +137,7 @@ class Workbench:
             raise InputError("only a chat has a question; give one turn a line")
         record = Record(text=chat.text, turns=chat.turns, has_roles=True)
         if not body.is_corrected:
-            return self._analyzer.question(record).to_dict()
+            return self._analyzer.question(record, on_progress=lambda _: check()).to_dict()
         asked = replace(chat, turns=within_reach(chat.text, chat.turns))
         return QuestionJob().answer(record, asked).to_dict()
 

@@ -20,7 +20,8 @@ export async function ask(action, body, signal) {
   const answer = await response?.json().catch(() => null);
   signal?.throwIfAborted();
   if (response?.ok && answer) return answer;
-  throw new RequestError(answer?.error ?? { code: response?.status === 413 ? "too_large" : "unreachable" });
+  const code = { 413: "too_large", 500: "failure", 503: "overloaded" }[response?.status];
+  throw new RequestError({ code: "unreachable", ...answer?.error, ...(code && { code }) });
 }
 
 const withoutMarks = (result) => ({ ...result, zeros: [], references: [], entities: [], relations: [] });

@@ -139,7 +139,7 @@ class Namer:
         )
         if (
             antecedent
-            and start <= antecedent.start
+            and start <= antecedent.start < stop
             and (antecedent.start, antecedent.end) not in self._anaphoric
         ):
             return True

@@ -10,7 +10,6 @@ from typing import Annotated, Any, Literal
 from fastapi import FastAPI, Query, Request, Response
 from fastapi.exceptions import RequestValidationError
 from fastapi.responses import HTMLResponse
-from fastapi.staticfiles import StaticFiles
 from starlette.requests import ClientDisconnect
 
 from unstated.analysis import Failure
@@ -21,6 +20,7 @@ from unstated.rendering import viewer
 from unstated.support import json_values, limits
 from unstated.support.threads import Checkpoint
 from unstated.web import schemas
+from unstated.web.assets import Assets
 from unstated.web.shutdown import QuietShutdown
 from unstated.web.workbench import Workbench
 from unstated.web.workers import Lanes, StoppingError
@@ -41,10 +41,7 @@ _RESULT_GROWTH = 100  # a result with its attention, against its text
 def create_app(analyzer: Analyzer, *, max_bytes: int, queue: int) -> FastAPI:
     # FastAPI's documentation pages would load scripts from other hosts.
     app = FastAPI(title="unstated", version=version("unstated"), docs_url=None, redoc_url=None)
-    app.mount(
-        "/static",
-        StaticFiles(packages=[("unstated.web", "static"), ("unstated.rendering", "static")]),
-    )
+    app.mount("/static", Assets())
     stopping = _failure(StoppingError("the service is stopping; try again shortly"))
     app.add_middleware(QuietShutdown, refusal=stopping)
     lanes = Lanes(_WORKERS, queue)

@@ -17,6 +17,7 @@ from unstated.formats.transcripts import pasted_turns
 from unstated.jobs import ChunkJob
 from unstated.rendering.viewer import for_script
 from unstated.support import json_values, limits
+from unstated.text.prose import Prose
 from unstated.text.turns import laid_out
 
 _MOST_RECORDS = 200
@@ -67,7 +68,10 @@ def pasted(text: str, *, is_chat: bool) -> Record:
 def _readable(record: Record) -> Record:
     """Without tags, timings or speakers' labels. Markdown's marks read well enough to stay."""
     if (prose := record.prose) and record.format != "markdown":
-        return replace(record, text=prose.text, turns=prose.turns or None, prose=None)
+        bare = Prose(prose.text)
+        bare.keep(0, len(prose.text))
+        bare.turns, bare.headings = prose.turns, prose.headings
+        return replace(record, text=prose.text, prose=bare)
     if record.format == "text":
         return replace(pasted(record.text, is_chat=False), id=record.id)
     return record

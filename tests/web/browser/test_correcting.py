@@ -69,6 +69,15 @@ def test_each_kind_of_mark_is_deleted(visit, means):
     assert [relation.type for relation in example.relations] == ["none", "implicit"]
 
 
+def test_a_tap_beside_a_mark_is_on_the_character(visit):
+    user = visit("touch")
+    user.open(story())
+    user.press("#add-entity")
+    for _ in range(2):
+        user.touch(at("很高兴"), 0.15)
+    expect(user.card).to_contain_text("Entity: 很")
+
+
 def test_arrow_keys_save_nothing_and_a_choice_keeps_the_focus(visit):
     user = visit("keyboard")
     user.open(story())
@@ -163,10 +172,10 @@ def test_entities_are_joined_renamed_and_parted(user):
     assert chains()[0] == [["店里人", "小王", "妈妈", "他", "店里人"]]
 
     user.press(user.mark("mention", *span("妈妈")))
-    user.choose("Is another entity")
+    user.choose("A different entity")
     user.page.keyboard.press("Escape")
     user.press(user.mark("mention", *span("小王")))
-    user.choose("Is no mention")
+    user.choose("Not a mention")
     parted = [["店里人", "店里人"], ["妈妈", "妈妈", "他"]]
     assert chains() == (parted, span("店里人"), span("妈妈"))
 

@@ -66,7 +66,7 @@ class User:
             self._move_caret(offset)
             self.page.keyboard.press("Enter")
         else:
-            self._touch(offset, 0.2)
+            self.touch(offset, 0.2)
 
     def select(self, span):
         start, end = span
@@ -76,8 +76,8 @@ class User:
                 self.page.keyboard.press("Shift+ArrowRight")
             self.page.keyboard.press("Enter")
         elif self.means == "touch":
-            self._touch(start, 0.8)
-            self._touch(end - 1, 0.2)
+            self.touch(start, 0.8)
+            self.touch(end - 1, 0.2)
         else:
             self.page.mouse.move(*self._point(start, 0.1))
             self.page.mouse.down()
@@ -101,7 +101,8 @@ class User:
         box = self.page.evaluate(_BOX, offset)
         return box["left"] + share * box["width"], box["top"] + box["height"] / 2
 
-    def _touch(self, offset, share):
+    def touch(self, offset, share):
+        """`share` is how far across the character."""
         pointer = self.page.touchscreen.tap if self.means == "touch" else self.page.mouse.click
         pointer(*self._point(offset, share))
 

@@ -6,7 +6,7 @@ import { addMention, merge, removeEntity, removeMention, rename, separate } from
 import { idOf, idOfMention } from "./marks.js";
 import { tell } from "./messages.js";
 import { languageAt } from "./places.js";
-import { pronounsFor } from "./pronouns.js";
+import { isPronoun, pronounsFor } from "./pronouns.js";
 import { removeRelation, setParts, setSense, setStated, setUnstated } from "./relations.js";
 import { SENSE_CLASSES, glossOf, nameOfClass, senseOf, sensesWithin } from "./senses.js";
 import { isSameSpan, overlap, spanOf, wordsAt } from "./spans.js";
@@ -84,13 +84,14 @@ function mentionEditor(desk, { id, span, chain }) {
     const name = idOfMention(other);
     return choice(name, wordsAt(desk.result, other), isSameSpan(other, span), () => desk.viewer.pin(name, name));
   });
+  const mayBeName = !isSameSpan(spanOf(chain.name), span) && !isPronoun(wordsAt(desk.result, span));
   const picking = (prompt, unit, correction) => () =>
     desk.pickFor(id, prompt, unit, (chosen) => desk.correct(id, correction, chosen));
   return [
     row(tell("mentions"), ...mentions, action("addMention", picking("pickMention", "span", addMention))),
     row(
       tell("thisMention"),
-      !isSameSpan(spanOf(chain.name), span) && action("makeName", () => desk.correct(id, rename)),
+      mayBeName && action("makeName", () => desk.correct(id, rename)),
       chain.spans.length > 1 && action("separate", () => desk.correct(id, separate)),
       action("removeMention", () => desk.remove(id, removeMention)),
     ),
@@ -105,8 +106,8 @@ function relationEditor(desk, { id, item }) {
   const isRelated = item.type !== "none";
   const sense = (name, label, isChosen, score) =>
     choice(`sense ${name}`, label, isRelated && isChosen, () => desk.correct(id, setSense, name), score);
-  const classes = Object.keys(desk.result.relations.find((one) => item.sense in one.senses)?.senses ?? {});
-  const kinds = (classes.length ? classes : SENSE_CLASSES).map((name) =>
+  const classes = SENSE_CLASSES.includes(item.sense) ? SENSE_CLASSES : []; // a model may have its own
+  const kinds = [...new Set([...classes, ...Object.keys(item.senses)])].map((name) =>
     sense(name, nameOfClass(name), name === item.sense, item.senses[name]),
   );
   if (!isRelated) return [row(tell("relation"), ...kinds)];

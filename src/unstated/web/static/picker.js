@@ -63,7 +63,8 @@ class Picker {
 
   #ask(refusal) {
     const isSpan = this.unit === "span";
-    const message = refusal ?? `${tell(this.prompt)} ${tell(isSpan ? "howToSelect" : "howToPlace")}`;
+    const means = matchMedia("(pointer: coarse)").matches ? "touch" : "desk";
+    const message = refusal ?? `${tell(this.prompt)} ${tell(`${isSpan ? "select" : "place"}.${means}`)}`;
     const actions = { ...this.actions, ...(isSpan && { done: () => this.#finish() }), cancel: () => this.#cancel() };
     notify(message, { tone: refusal ? "failed" : "asking", actions });
   }
@@ -108,28 +109,30 @@ class Picker {
     );
   }
 
-  #placeOf({ target, clientX, clientY }) {
-    const mark = this.viewer.marks.get(target.closest(".u-mark")?.dataset.mark);
+  #placeOf({ clientX, clientY }) {
+    const mark = this.viewer.marks.get(document.elementFromPoint(clientX, clientY)?.closest(".u-mark")?.dataset.mark);
     if (mark) return { edge: mark.at, character: mark.span ? mark.at - 1 : mark.at };
     return placeAt(this.viewer.blocks, clientX, clientY);
   }
 
   #press(event) {
-    const place = event.pointerType === "mouse" && this.unit === "span" && this.#placeOf(event);
-    this.#pressed = place ? { edge: place.edge, x: event.clientX, y: event.clientY, hasMoved: false } : null;
-    if (event.pointerType === "mouse") event.preventDefault(); // or the browser would select too
+    const isMouse = event.pointerType === "mouse";
+    this.#pressed = { place: this.#placeOf(event), x: event.clientX, y: event.clientY, canDrag: isMouse && this.unit === "span" };
+    if (isMouse) event.preventDefault(); // or the browser would select too
   }
 
   #drag(event) {
-    const [pressed, place] = [this.#pressed, event.buttons === 1 && this.#pressed && this.#placeOf(event)];
+    const pressed = this.#pressed;
+    const place = event.buttons === 1 && pressed?.canDrag && pressed.place && this.#placeOf(event);
     if (!place) return;
     pressed.hasMoved ||= Math.hypot(event.clientX - pressed.x, event.clientY - pressed.y) > 5;
-    if (pressed.hasMoved) this.#select(pressed.edge, place.edge);
+    if (pressed.hasMoved) this.#select(pressed.place.edge, place.edge);
   }
 
+  // The place is that of the press, since browsers move a tap's click to any button near it.
   #click(event) {
-    if (this.#pressed?.hasMoved) return this.#finish();
-    const place = this.#placeOf(event);
+    const { place, hasMoved } = this.#pressed ?? { place: this.#placeOf(event) };
+    if (hasMoved) return this.#finish();
     if (!place) return;
     if (this.unit !== "span") {
       this.#select(place[this.unit], place[this.unit]);

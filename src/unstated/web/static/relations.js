@@ -16,15 +16,19 @@ export function correctRelation(result, relation, fields) {
   return { ...result, relations: inOrder(result.relations.map((other) => (other === relation ? corrected : other))) };
 }
 
+const typeOf = (relation) => (relation.connective_spans.length ? "explicit" : "implicit");
+
+const confirmed = (result, relation) => correctRelation(result, relation, { type: typeOf(relation) });
+
 // Training learns from an unrelated pair only if it is told of it, so the pair stays.
 export const removeRelation = (result, relation) => correctRelation(result, relation, { type: "none" });
 
 export function setSense(result, relation, name) {
   const [sense, ...finer] = name.split(".");
-  const fields = { sense, subsense: finer.join(".") || null };
-  if (relation.connective_spans.length) return correctRelation(result, relation, { ...fields, type: "explicit" });
-  const connective = usual(result, { ...relation, ...fields });
-  return correctRelation(result, relation, { ...fields, type: "implicit", connective });
+  if (name === relation.sense || name === senseOf(relation)) return confirmed(result, relation);
+  const fields = { sense, subsense: finer.join(".") || null, type: typeOf(relation) };
+  const connective = fields.type === "explicit" ? relation.connective : usual(result, { ...relation, ...fields });
+  return correctRelation(result, relation, { ...fields, connective });
 }
 
 export function setStated(result, relation, span) {
@@ -51,7 +55,7 @@ export function setParts(result, relation, parts) {
 export function addRelation(result, [arg1, arg2]) {
   const known = result.relations.find((other) => other.arg2[0] === arg2[0]);
   if (known?.shown || known?.type === "explicit") throw new Refusal("duplicateRelation");
-  if (known) return correctRelation(result, known, { type: known.connective_spans.length ? "explicit" : "implicit" });
+  if (known) return confirmed(result, known);
   const relation = { arg1, arg2, connective_spans: [], senses: {} };
   return setSense({ ...result, relations: [...result.relations, relation] }, relation, "Expansion.Conjunction");
 }

@@ -71,16 +71,20 @@ def test_a_dropped_file_is_read_as_the_commands_read_it(user):
     expect(user.page.locator("#texts a")).to_have_text("晚饭.srt: 你今天吃饭了吗？")
     user.open_file("rows.jsonl", b'{"text": "It rained."}\n{"text": 5}\n')
     expect(user.status).to_contain_text("“rows.jsonl” was not opened. Line 2:")
+    user.open_file("rows.csv", b"id,body\n1,It rained.\n")
+    expect(user.status).to_contain_text("a column or field named “text”")
 
 
 def test_why_is_fetched_only_when_asked_for(user):
     requests = []
     user.page.on("request", lambda request: requests.append(request.url.rpartition("/")[2]))
     user.open(story())
-    user.press(user.mark("zero", at("买")))
+    user.mark("zero", at("买")).hover()
     assert "why" not in requests
     user.press("summary")
     why = user.page.locator(".u-why")
     expect(why).to_contain_text("The model chose “小王” (90%) over “超市” (5%).")
     expect(why).to_contain_text("Reading just this passage, it gives “小王”")
     expect(why.locator(".u-key")).to_be_visible()
+    user.press(user.mark("zero", at("买")))
+    expect(user.card).to_contain_text("Delete the gap")

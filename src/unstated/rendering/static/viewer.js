@@ -123,7 +123,7 @@ export class Viewer {
 
   #open(mark, isPinned) {
     clearTimeout(this.#closing);
-    if (mark === this.active && isPinned === this.isPinned) return;
+    if (mark === this.active && isPinned === this.card.classList.contains("u-pinned")) return;
     this.close();
     this.active = mark;
     this.isPinned = isPinned;

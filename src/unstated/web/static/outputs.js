@@ -101,6 +101,11 @@ export class Outputs {
     this.#refresh(SETTLING_MS);
   }
 
+  visit() {
+    this.panel.scrollIntoView();
+    this.#tabs.querySelector("[aria-pressed=true]").focus({ preventScroll: true });
+  }
+
   #choose(view) {
     this.#view = view;
     for (const tab of this.#tabs.children) tab.ariaPressed = `${tab.name === view}`;

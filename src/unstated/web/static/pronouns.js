@@ -2,7 +2,7 @@
 
 import { isSameSpan, spanOf, wordsAt } from "./spans.js";
 
-const PRONOUNS = ["我", "我们", "你", "你们", "他", "她", "它", "他们", "她们", "它们"];
+const PRONOUNS = "我 我们 你 你们 他 她 它 他们 她们 它们";
 const THIRD_PERSON = /^[他她它][们們]?$/;
 const ANY_PRONOUN =
   /^(?:[我你您咱他她它][们們]?|其|之|自己|[这這那][个個些]?|此|I|me|my|we|us|our|your?|he|him|his|she|hers?|its?|they|them|theirs?|this|that|these|those|\w+sel(?:f|ves))$/i;
@@ -14,11 +14,12 @@ const NAME = /^(?:[老小阿].|[王李张張刘劉陈陳杨楊黄黃赵趙吴吳
 
 export const isPronoun = (words) => ANY_PRONOUN.test(words);
 
-function spelled(result, pronoun) {
-  return /[們這個說來為]/.test(result.text) ? pronoun.replace("们", "們") : pronoun;
+function spelled({ text }, pronouns) {
+  const isTraditional = text.split(/[們這個說來為時會對]/).length > text.split(/[们这个说来为时会对]/).length;
+  return isTraditional ? pronouns.replaceAll("们", "們") : pronouns;
 }
 
-export const pronounsFor = (result) => PRONOUNS.map((pronoun) => spelled(result, pronoun));
+export const pronounsFor = (result) => spelled(result, PRONOUNS).split(" ");
 
 // What the text, or another gap, already calls the same entity.
 function attested(result, zero, span, words) {

@@ -8,7 +8,8 @@ const segmenter = new Intl.Segmenter("zh", { granularity: "word" });
 
 export class RequestError extends Error {
   constructor({ code, message, line }) {
-    const cause = tell(`error.${code}`) ?? tell("error.other", { message });
+    const kind = message?.includes("--column") ? "column" : code; // the page has no such option
+    const cause = tell(`error.${kind}`) ?? tell("error.other", { message });
     super(line ? `${tell("atLine", { line })} ${cause}` : cause);
     this.code = code;
   }

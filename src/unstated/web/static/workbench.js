@@ -74,7 +74,7 @@ for (const [name, add] of Object.entries(ADDITIONS)) {
 }
 byId("undo").onclick = () => desk.step(-1);
 byId("redo").onclick = () => desk.step(1);
-byId("to-output").onclick = () => outputs.panel.querySelector("[aria-pressed=true]").focus();
+byId("to-output").onclick = () => outputs.visit();
 byId("download").onclick = () => download([desk.result]);
 byId("download-all").onclick = async () => {
   const histories = await Promise.all(library.summaries.toReversed().map(({ id }) => library.historyOf(id)));

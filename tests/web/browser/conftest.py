@@ -1,6 +1,7 @@
-"""One headless Chromium and one server for all these tests, and a fresh profile for each."""
+"""One headless Chromium and one server for all these tests."""
 
 import shutil
+from functools import cache
 
 import pytest
 from playwright.sync_api import expect, sync_playwright
@@ -31,27 +32,51 @@ def address(analyzer):
         yield served
 
 
-@pytest.fixture
-def new_page(browser, address):
-    """Fails its test on any error of a script or of the content policy, or any outside request."""
-    contexts, problems = [], []
+@pytest.fixture(scope="package")
+def problems():
+    """Errors of scripts or of the content policy, and requests to other hosts."""
+    return []
+
+
+@pytest.fixture(scope="package")
+def window(browser, address, problems):
+    """Gives the window with these options. A new one costs three times as much as a new tab."""
 
     def note(message):
         if message.type == "error" and "Failed to load resource" not in message.text:
             problems.append(message.text)
 
-    def make(is_phone=False, **options):
-        context = browser.new_context(**(PHONE if is_phone else DESKTOP), **options)
+    @cache
+    def with_options(is_phone, **options):
+        screen = PHONE if is_phone else DESKTOP
+        context = browser.new_context(**screen, **options, permissions=["clipboard-read"])
         context.on("weberror", lambda failure: problems.append(failure.error.stack))
         context.on("console", note)
         context.on("request", lambda r: r.url.startswith(address) or problems.append(r.url))
-        context.set_default_timeout(20_000)
-        contexts.append(context)
+        context.new_page()  # which keeps it open
+        return context
+
+    return with_options
+
+
+@pytest.fixture
+def new_page(window, address, problems):
+    """Opens tabs, and afterwards clears what they stored. Any problem fails the test."""
+    used = set()
+
+    def make(is_phone=False, **options):
+        used.add(context := window(is_phone, **options))
         return context.new_page()
 
+    problems.clear()
     yield make
-    for context in contexts:
-        context.close()
+    for context in used:
+        blank, *tabs = context.pages
+        for tab in tabs:
+            tab.close()
+        context.set_offline(False)
+        stored = {"origin": address, "storageTypes": "indexeddb"}
+        context.new_cdp_session(blank).send("Storage.clearDataForOrigin", stored)
     assert problems == []
 
 

@@ -40,7 +40,7 @@ def test_corrections_outlive_a_reload_an_example_back_and_the_same_text_again(us
     expect(page.locator("#texts li")).to_contain_text(["Corrections: 1"])
 
 
-def test_two_tabs_keep_each_others_corrections(user, address, tmp_path):
+def test_two_tabs_keep_each_others_corrections(user, tmp_path):
     user.open(story())
     other = User(user.page.context.new_page(), user.page.url, "mouse", tmp_path)
     make_feminine(other, at("买"))
@@ -91,7 +91,7 @@ def test_undo_and_redo_take_the_tick_with_them(user):
 
 
 def test_a_download_opens_again_with_its_ticks(visit):
-    user, colleague = visit(), visit()
+    user, colleague = visit(), visit("touch")
     user.open(story())
     user.press(user.mark("relation", at("买")))
     user.choose("Addition")

@@ -19,8 +19,7 @@ def copied(user):
     return user.page.evaluate("navigator.clipboard.readText()")
 
 
-def test_the_rewritten_text_and_the_chunks_follow_a_correction(visit):
-    user = visit(permissions=["clipboard-read"])
+def test_the_rewritten_text_and_the_chunks_follow_a_correction(user):
     user.open(story())
     expect(user.output.locator("ins")).to_have_text(["小王", "小王"])
     expect(user.output.locator("del")).to_have_text(["他"])
@@ -41,8 +40,7 @@ def test_the_rewritten_text_and_the_chunks_follow_a_correction(visit):
     assert copied(user).split("\n\n")[1] == "妈妈来了，小王很高兴。"
 
 
-def test_a_pasted_chat_has_its_speakers_and_the_librarys_question(visit, analyzer):
-    user = visit(permissions=["clipboard-read"])
+def test_a_pasted_chat_has_its_speakers_and_the_librarys_question(user, analyzer):
     user.paste(CHAT)
     expect(user.page.locator(".u-speaker")).to_have_text(["小林", "助手", "小林"])
     assert copied(user) == analyzer.question(CHAT).text

@@ -111,7 +111,7 @@ def test_every_sense_has_plain_words_in_the_browsers_language(new_page, analyzer
             range(0, len(text), 3), (name.partition(".") for name in senses), strict=False
         )
     ]
-    page = new_page(locale="zh-TW")
+    page = new_page(locale="zh-CN")
     page.set_content(document(text, relations=relations).to_html())
     page.check("[type=checkbox]")
     said = page.locator(".u-mark").evaluate_all(

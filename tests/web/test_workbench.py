@@ -91,7 +91,7 @@ def test_a_bad_request_or_file_gets_its_cause(serve):
         ("question", {"result": result, "is_corrected": True}, 422, "only a chat"),
         ("why", {"result": result, "mark": {}, "words": []}, 422, "mark"),
         ("open", file("a.jsonl", *[{"text": "a"}] * 201), 413, "200 records"),
-        ("open", file("a.jsonl", result, {"text": STORY, "zeros": []}), 422, "not a result"),
+        ("open", file("a.jsonl", result, {"text": STORY, "zeros": []}), 422, "no analysis"),
         ("open", file("a", document(STORY, [zero(99)]).to_dict()), 422, "outside the text"),
     ]
     with httpx.Client(base_url=serve(max_bytes=2000)) as client:

@@ -65,15 +65,13 @@ def _antecedent(mark: Mark) -> Span | None:
 
 
 def _nearest(mark: Mark, passage: Passage, words: Sequence[Span]) -> list[Span]:
-    """Not the mark's own words or its antecedent's, without which there is nothing to decide."""
-    own = Span(mark.start, mark.end) if isinstance(mark, Reference) else None
-    needed = [span for span in (own, _antecedent(mark)) if span]
-    anchors = [_place(mark), *(span.start for span in needed)]
+    antecedent = _antecedent(mark)
+    anchors = [_place(mark), *([antecedent.start] if antecedent else [])]
     spare = (
         word
         for word in words
         if passage.inward(word.start) < passage.inward(word.end)
-        and not any(_overlap(word, span) for span in needed)
+        and not _is_at_stake(mark, passage.source.text, word)
     )
     return sorted(spare, key=lambda word: min(abs(word.start - at) for at in anchors))[:_MOST_WORDS]
 
@@ -107,5 +105,11 @@ def _score(found: Zero | Reference, mark: Zero | Reference, inward: Callable[[in
     return found.score
 
 
-def _overlap(one: Span, other: Span) -> bool:
-    return one.start < other.end and other.start < one.end
+def _is_at_stake(mark: Mark, text: str, word: Span) -> bool:
+    """A reference's own words, and its antecedent's wherever they occur, are what is decided."""
+    if isinstance(mark, Reference) and word.start < mark.end and mark.start < word.end:
+        return True
+    if isinstance(mark, Relation) or mark.antecedent is None:
+        return False
+    reach = len(mark.antecedent.text) - 1
+    return mark.antecedent.text in text[max(word.start - reach, 0) : word.end + reach]

@@ -24,6 +24,10 @@ _MOST_RECORDS = 200
 _MARKS = ("zeros", "references", "entities", "relations")
 
 
+class LabelsOnlyError(InputError):
+    code = "labels_only"
+
+
 def stored_results(content: bytes) -> list[dict[str, Any]]:
     """A file's results, ready for the page, or none if it is another kind of file."""
     values: list[tuple[int, Any]] = []
@@ -36,7 +40,8 @@ def stored_results(content: bytes) -> list[dict[str, Any]]:
         try:
             results.append(_reopened(value))
         except InputError as error:
-            raise InputError(error.message, line=line) from None
+            error.line = line
+            raise
     return results
 
 
@@ -51,7 +56,8 @@ def records(name: str, content: bytes) -> list[Record]:
         raise limits.too_large("the file", _MOST_RECORDS, "records", "split it into several")
     for record in found:
         if record.error:
-            raise type(record.error)(record.error.message, line=record.line)
+            record.error.line = record.line
+            raise record.error
     return [_readable(replace(r, id=name) if r.id == str(path) else r) for r in found]
 
 
@@ -81,6 +87,8 @@ def _reopened(stored: Any) -> dict[str, Any]:
     """It keeps the keys that a `Document` does not know, such as `corrected`."""
     if isinstance(stored, InputError):
         raise stored
+    if isinstance(stored, Mapping) and "sentences" not in stored and "error" not in stored:
+        raise LabelsOnlyError("these are labels with no analysis; give a result or a download")
     document = Document.from_dict(stored)
     for start, end in _spans(document):
         if not 0 <= start <= end <= len(document.text):

@@ -49,6 +49,10 @@ export const tell = phrasebook({
   "error.overloaded": ["The server is busy.", "服务器正忙。"],
   "error.bad_encoding": ["It is not plain text, or its encoding is unclear. Save it as UTF-8 text.", "它不是纯文本，或编码无法识别。请另存为 UTF-8 文本。"],
   "error.column": ["Put the texts in a column or field named “text”.", "请把文本放在名为“text”的列或字段里。"],
+  "error.labels_only": [
+    "The page opens its own downloads and the command’s results, but not labels that were written some other way.",
+    "本页可以打开自己下载的文件和命令输出的结果，但不能打开用其他方式写成的标注。",
+  ],
   "error.failure": ["The server failed on this request. Your texts and corrections are safe.", "服务器处理这个请求时出错。你的文本和修改都还在。"],
   "error.other": ["The server says: {message}.", "服务器的说明：{message}。"],
 

@@ -14,9 +14,10 @@ from safetensors.torch import load_file
 from stand_in_hub import COMMIT
 
 import unstated
-from unstated import ModelError
+from unstated import InputError, ModelError
 from unstated.runtime.config import Config
 from unstated.training import run
+from unstated.training.networks.adapters import merge_adapters
 from unstated.training.recipe import Source
 from unstated.training.restoration import restore
 
@@ -80,6 +81,23 @@ def test_merging_gives_the_trained_weights_from_a_folder_that_lacks_them(adapted
     restored = restore(folder)[0].state_dict()
     for name, weight in adapted[1].state_dict().items():
         assert_allclose(restored[name], weight, atol=float(weight.abs().max()) / 50, err_msg=name)
+
+
+def test_a_second_stage_starts_from_the_first_stages_adapters(
+    adapted, recipe, encoder, start, monkeypatch
+):
+    monkeypatch.setenv("UNSTATED_ENCODERS", str(encoder.parent))
+    pairs = recipe.train[0].model_copy(update={"view": "implicit-pairs"})
+    changes = {"base": str(adapted[0]), "adapter_rank": 2, "train": [pairs]}
+    second = recipe.model_copy(update=changes)
+    transformer = start(second).network.encoder.transformer
+    frozen = transformer.get_parameter(QUERY.replace(".weight", ".frozen.weight"))
+    assert torch.equal(frozen, load_file(encoder / "model.safetensors")[QUERY])
+    merge_adapters(transformer)
+    first = adapted[1].encoder.transformer.get_parameter(QUERY)
+    assert torch.equal(transformer.get_parameter(QUERY), first)
+    with pytest.raises(InputError, match="use the base's adapter_rank"):
+        start(second.model_copy(update={"adapter_rank": 3}))
 
 
 def test_first_runs_at_once_share_one_download_and_later_ones_need_no_hub(published, adapted, hub):

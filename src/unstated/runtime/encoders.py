@@ -39,7 +39,7 @@ def encoder_graph(folder: Path, config: Config, pretrained: Path | None = None) 
             if graph := _cached(home):  # another process got there first
                 return graph
             logger.info("Preparing the %s encoder in %s; this happens once", config.lang, home)
-            graph = merged(skeleton, adapters, pretrained or _pretrained_file(config.pretrained))
+            graph = merged(skeleton, adapters, pretrained or pinned_file(config.pretrained))
             with replacing(home / f"{_digest(graph)}.onnx") as file:
                 file.write(graph)
             return graph
@@ -60,7 +60,7 @@ def _cached(home: Path) -> bytes | None:
     return None
 
 
-def _pretrained_file(pin: Pin) -> Path:
+def pinned_file(pin: Pin) -> Path:
     name = pin.name.rpartition("/")[2]
     if local := os.environ.get(_LOCAL_ENCODERS):
         places = [Path(local, inner, PRETRAINED) for inner in (pin.name, name, "")]

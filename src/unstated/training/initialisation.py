@@ -16,10 +16,15 @@ from unstated.training.data.samples import Sample
 from unstated.training.data.schedule import Data, schedule
 from unstated.training.networks.adapters import add_adapters
 from unstated.training.networks.network import Network
-from unstated.training.pretrained import load_pretrained, public_name, transformer_settings
+from unstated.training.pretrained import (
+    load_pretrained,
+    pretrained_file,
+    public_name,
+    transformer_settings,
+)
 from unstated.training.pruning import prune
 from unstated.training.recipe import Recipe
-from unstated.training.restoration import check_labels, restore
+from unstated.training.restoration import check_labels, restore, restore_adapters
 from unstated.training.teacher import Teacher
 
 _PRUNING_BATCHES = 36
@@ -68,6 +73,9 @@ def start(lang: str, recipe: Recipe, data: Data, checkpoints: Path) -> Start:
     if recipe.adapter_rank:
         transformer = network.encoder.transformer
         add_adapters(transformer, rank=recipe.adapter_rank, from_layer=recipe.frozen_layers)
+        if recipe.base:
+            _, pretrained = pretrained_file(recipe, lang)
+            restore_adapters(transformer, locate(recipe.base) / lang, pretrained)
     return Start(network, tokenizer, config, batches, teacher)
 
 

@@ -24,7 +24,7 @@ def training_plan(start: Start, recipe: Recipe, device: torch.device) -> Trainin
 
     def losses(step: int) -> tuple[Tensor, Terms]:
         batch = Batch(batches[step], device)
-        encoding = batch.encode(network)
+        encoding = batch.encode(network, bfloat16=recipe.bfloat16)
         terms = loss_terms(network, encoding, batch, start.config.labels)
         if teacher:
             theirs = teacher.encode(batch, start.tokenizer.special)

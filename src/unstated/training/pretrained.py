@@ -15,8 +15,9 @@ from transformers import AutoConfig, AutoModel, AutoTokenizer, PreTrainedModel
 from unstated.analysis import Sentence
 from unstated.errors import InputError, ModelError, first_line
 from unstated.runtime import hub
-from unstated.runtime.config import Pin, checksum
-from unstated.runtime.encoders import PRETRAINED
+from unstated.runtime.config import Config, Pin, checksum
+from unstated.runtime.encoders import PRETRAINED, pinned_file
+from unstated.runtime.locations import locate
 from unstated.text.script import HAN
 from unstated.text.tokens import SentenceTokenizer, SpecialIds, fold
 from unstated.training.recipe import Recipe
@@ -60,8 +61,13 @@ def load_pretrained(recipe: Recipe, lang: str, texts: Iterable[str]) -> Pretrain
     return _pruned(loaded, recipe.vocabulary, texts) if recipe.vocabulary else loaded
 
 
-def pretrained_file(recipe: Recipe) -> tuple[Pin, Path]:
+def pretrained_file(recipe: Recipe, lang: str) -> tuple[Pin, Path]:
     """The weights that a model with adapters will need wherever it runs."""
+    if recipe.base:
+        pin = Config.load(locate(recipe.base) / lang).pretrained
+        if pin is None:
+            raise InputError(f"{recipe.base} has no adapters to go on from; set adapter_rank=0")
+        return pin, pinned_file(pin)
     name = recipe.encoder or ""
     if Path(name).is_dir():
         path, revision = Path(name, PRETRAINED), ""
@@ -71,6 +77,11 @@ def pretrained_file(recipe: Recipe) -> tuple[Pin, Path]:
     if not path.is_file():
         raise InputError("adapters need this file; save the encoder in it", source=str(path))
     return Pin(public_name(name), revision, checksum(path)), path
+
+
+def stored_name(name: str, stored: Iterable[str]) -> str | None:
+    """A weight's name in a pretrained file, which may have the model's type before it."""
+    return next((key for key in stored if name in (key, key.partition(".")[2])), None)
 
 
 def public_name(name: str) -> str:

@@ -69,6 +69,7 @@ class Recipe(_Strict):
     remembered_mentions: int = Field(default=6, gt=0)
     width: int = Field(default=256, gt=0, multiple_of=4)
     slices: int = Field(default=32, ge=0)
+    bfloat16: bool = False  # for the transformer's sums; slow on a CPU that does not have it
     seed: int = 1
     batch_tokens: int = Field(default=1024, gt=0)
     encoder_rate: float = Field(default=1e-4, ge=0)
@@ -83,9 +84,8 @@ class Recipe(_Strict):
 
     @model_validator(mode="after")
     def _check_combination(self) -> "Recipe":
-        is_changed = self.base or self.vocabulary or self.heads or self.feed_forward
-        if self.adapter_rank and is_changed:
-            raise ValueError("adapters need a whole encoder, with no base, vocabulary or pruning")
+        if self.adapter_rank and (self.vocabulary or self.heads or self.feed_forward):
+            raise ValueError("adapters need a whole encoder, with no vocabulary or pruning")
         if self.base and (self.teacher or self.heads or self.feed_forward):
             raise ValueError("a teacher and pruning go with an encoder, not with a base")
         return self

@@ -5,18 +5,25 @@ from collections import Counter
 from collections.abc import Sequence
 from pathlib import Path
 
+import torch
+from safetensors.torch import load_file
+from torch import nn
+
 from unstated.corpora.examples import Example
 from unstated.errors import InputError, ModelError
 from unstated.runtime.config import Config
+from unstated.runtime.encoders import ADAPTERS
 from unstated.runtime.model import load_tokenizer
 from unstated.text.tokens import SentenceTokenizer
 from unstated.training.data.inventory import full_subsense
 from unstated.training.export.compression import load_weights
 from unstated.training.networks.network import Network
-from unstated.training.pretrained import empty_transformer
+from unstated.training.pretrained import empty_transformer, stored_name
 from unstated.training.pruning import shape_attention
 
 logger = logging.getLogger(__name__)
+
+_OTHER_ADAPTERS = "these adapters have another shape; use the base's adapter_rank and frozen_layers"
 
 
 def restore(folder: Path, dropout: float = 0) -> tuple[Network, SentenceTokenizer, Config]:
@@ -29,6 +36,23 @@ def restore(folder: Path, dropout: float = 0) -> tuple[Network, SentenceTokenize
     network = Network(transformer, config.architecture, config.labels, dropout)
     network.load_state_dict(load_weights(folder, config))
     return network.eval(), load_tokenizer(folder, config), config
+
+
+@torch.no_grad()
+def restore_adapters(transformer: nn.Module, folder: Path, pretrained: Path) -> None:
+    """Give a transformer with new adapters its pretrained matrices, and the folder's adapters."""
+    stored, learned = load_file(pretrained), load_file(folder / ADAPTERS)
+    for name, weight in transformer.named_parameters():
+        module, _, side = name.removesuffix(".weight").rpartition(".")
+        if side in ("up", "down"):
+            source = learned.pop(f"{stored_name(f'{module}.weight', stored)}.{side}", None)
+            if source is None or source.shape != weight.shape:
+                raise InputError(_OTHER_ADAPTERS, source=str(folder))
+            weight.copy_(source)
+        elif weight.ndim > 1 and (key := stored_name(name.replace(".frozen", ""), stored)):
+            weight.copy_(stored[key])
+    if learned:
+        raise InputError(_OTHER_ADAPTERS, source=str(folder))
 
 
 def check_labels(config: Config, examples: Sequence[Example]) -> None:

@@ -64,7 +64,7 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
     run = start(lang, recipe, sources, checkpoints)
     if not run.batches:
         raise InputError(f"the data has no {lang} labels to train on; see docs/labelled-format.md")
-    pin, pretrained = pretrained_file(recipe) if recipe.adapter_rank else (None, None)
+    pin, pretrained = pretrained_file(recipe, lang) if recipe.adapter_rank else (None, None)
     tokens = sum(sample.size for batch in run.batches for sample in batch)
     logger.info("%s: %d steps over %d tokens", lang, len(run.batches), tokens)
 

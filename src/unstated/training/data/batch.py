@@ -42,17 +42,19 @@ class Batch:
     def tensor(self, values: object) -> Tensor:
         return torch.as_tensor(np.ascontiguousarray(values), device=self.device)
 
-    def encode(self, network: Network) -> Encoding:
+    def encode(self, network: Network, *, bfloat16: bool = False) -> Encoding:
         """The encoder's outputs with the padding taken out, so that they line up with the frame."""
         ids, positions, visible, before, places = map(self.tensor, self._rows)
         transformer = network.encoder.transformer
         # RoBERTa counts its positions from after the padding's id.
         first = getattr(getattr(transformer, "embeddings", None), "padding_idx", -1) + 1
-        states = transformer(
-            input_ids=ids,
-            attention_mask=torch.where(visible, 0.0, IMPOSSIBLE).unsqueeze(1),
-            position_ids=positions + first,
-        ).last_hidden_state.flatten(0, 1)
+        with torch.autocast(self.device.type, torch.bfloat16, enabled=bfloat16):
+            states = transformer(
+                input_ids=ids,
+                attention_mask=torch.where(visible, 0.0, IMPOSSIBLE).unsqueeze(1),
+                position_ids=positions + first,
+            ).last_hidden_state
+        states = states.float().flatten(0, 1)
         encoding = network.encoder.read(states, states.index_select(0, before))
         return Encoding(*(output.index_select(0, places) for output in encoding))
 

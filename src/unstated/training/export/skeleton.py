@@ -15,6 +15,7 @@ from torch import Tensor
 
 from unstated.runtime.encoders import ADAPTERS, ENCODER, SKELETON
 from unstated.training.export.compression import Places
+from unstated.training.pretrained import stored_name
 
 _PREFIX = "encoder.transformer."
 
@@ -25,17 +26,14 @@ def thin(
     with safe_open(pretrained, "np") as file:
         stored = list(file.keys())
 
-    def stored_name(name: str) -> str | None:
-        """A file that was saved with a head has the model's type before each name."""
-        return next((key for key in stored if name in (key, key.partition(".")[2])), None)
-
     model = onnx.load(folder / ENCODER)
     tensors = {tensor.name: tensor for tensor in model.graph.initializer}
     for name, (graph, initializer, is_transposed) in places.items():
         if graph != ENCODER:
             continue
         tensor = tensors[initializer]
-        if name.startswith(_PREFIX) and (source := stored_name(name.removeprefix(_PREFIX))):
+        source = stored_name(name.removeprefix(_PREFIX), stored)
+        if name.startswith(_PREFIX) and source:
             tensor.ClearField("raw_data")
             tensor.doc_string = source + ".T" * is_transposed
         else:
@@ -44,7 +42,7 @@ def thin(
     onnx.save(model, folder / SKELETON)
     (folder / ENCODER).unlink()
     learned = {
-        f"{stored_name(name)}.{side}": matrix.contiguous()
+        f"{stored_name(name, stored)}.{side}": matrix.contiguous()
         for name, matrices in adapters.items()
         for side, matrix in zip(("up", "down"), matrices, strict=True)
     }

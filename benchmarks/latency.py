@@ -1,18 +1,24 @@
-"""One sentence from a cold start, beside spaCy, and a short dialogue on a warm model.
+"""One sentence from a cold start, beside spaCy, and a dialogue and a question on a warm model.
 
 python benchmarks/latency.py [MODEL]
 
-It needs the `rewrite` corpus, `zh_core_web_sm` and `en_core_web_sm`, and an idle Linux machine.
+It needs the `rewrite` and `oasst-*` corpora, spaCy's small models, and an idle Linux machine.
 """
 
 import os
 import subprocess
 import sys
 import time
+from collections.abc import Callable, Iterable
+from functools import partial
+from itertools import chain
+from random import Random
 
 import numpy as np
 
 ROUNDS = 5
+CHATS = 30
+ANSWER = 400  # characters
 SENTENCES = {"zh": "小王去了超市，买了两瓶水。", "en": "It rained all day, and we left early."}
 
 
@@ -46,25 +52,49 @@ def cold_starts(model: str) -> None:
         print(f"{name:18}{seconds:6.2f} s{memory:6.0f} MB")
 
 
-def dialogues(model: str) -> None:
+def report(title: str, calls: Iterable[Callable[[], object]]) -> None:
+    times = []
+    for call in calls:
+        started = time.perf_counter()
+        call()
+        times.append(1000 * (time.perf_counter() - started))
+    median, slow = np.percentile(times, [50, 99])
+    print(f"{title}, {len(times)} times: median {median:.1f} ms, 99th percentile {slow:.1f} ms")
+
+
+def exchanges(lang: str) -> list[list[dict[str, str]]]:
+    """Real short questions, each with the start of its long answer."""
+    from unstated.corpora import catalogue
+
+    chats = catalogue.read(f"oasst-{lang}", "train", catalogue.default_data_folder()).examples
+    turns = ([chat.text[t.start : t.end] for t in chat.turns[:2]] for chat in chats)
+    return [
+        [{"role": "user", "content": asked}, {"role": "assistant", "content": answer[:ANSWER]}]
+        for asked, answer in dict(its for its in turns if len(its) == 2).items()
+        if len(asked) < 100 and len(answer) >= ANSWER
+    ]
+
+
+def warm(model: str) -> None:
     # Not before now: a child's peak memory counts what its parent had.
     import unstated
     from unstated.corpora import catalogue
 
+    analyzer = unstated.load(model)
+    analyzer.prepare()
     chats = catalogue.read("rewrite", "dev", catalogue.default_data_folder()).examples
-    analyzer, times = unstated.load(model), []
-    analyzer(SENTENCES["zh"])
-    for chat in chats:
-        started = time.perf_counter()
-        analyzer.dialogue(chat.text.split("\n"))
-        times.append(1000 * (time.perf_counter() - started))
-    median, slow = np.percentile(times, [50, 99])
-    print(
-        f"{len(chats)} chats of three turns: median {median:.1f} ms, 99th percentile {slow:.1f} ms"
-    )
+    report("three turns", (partial(analyzer.dialogue, chat.text.split("\n")) for chat in chats))
+    for lang in SENTENCES:
+        pool, random = exchanges(lang), Random(0)
+        for length in 10, 100:
+            histories = [[*chain(*random.choices(pool, k=length))] for _ in range(CHATS)]
+            calls = [
+                partial(analyzer.question, [*its, random.choice(pool)[0]]) for its in histories
+            ]
+            report(f"{lang}, a question after {length} questions and answers", calls)
 
 
 if __name__ == "__main__":
     name = sys.argv[1] if sys.argv[1:] else "fast"
     cold_starts(name)
-    dialogues(name)
+    warm(name)

@@ -17,6 +17,8 @@ from pathlib import Path
 
 from unstated.corpora import catalogue
 
+CHUNKS = "Chunks"
+
 
 def cases() -> Iterator[tuple[str, str, bytes]]:
     for lang, corpus in ("English", "unstated-pairs-en"), ("Chinese", "unstated-texts"):
@@ -26,6 +28,8 @@ def cases() -> Iterator[tuple[str, str, bytes]]:
             for size in 100_000, 1_000_000:
                 content = "".join(islice(cycle(text), size)).encode()
                 yield f"{lang} {name}, {size:,} characters", "in.txt", content
+                if text is prose:
+                    yield f"{CHUNKS} of {lang}, {size:,} characters", "in.txt", content
     for size in 10_000, 100_000:
         lines = (json.dumps({"id": n, "text": f"{n} left."}) for n in range(size))
         yield f"{size:,} records", "in.jsonl", "\n".join(lines).encode()
@@ -35,9 +39,9 @@ def cases() -> Iterator[tuple[str, str, bytes]]:
     yield "refused: 1 GB, gzipped", "in.jsonl.gz", gzip.compress(b"\n" * 10_000_000) * 100
 
 
-def measure(path: Path) -> tuple[int, float, float]:
+def measure(job: str, path: Path) -> tuple[int, float, float]:
     """The exit status, CPU seconds and peak MB."""
-    command = [sys.executable, "-m", "unstated", "analyze", str(path), "--threads", "1"]
+    command = [sys.executable, "-m", "unstated", job, str(path), "--threads", "1"]
     command += ["-o", str(path.with_name("out.jsonl"))]
     usage = subprocess.check_output(
         [sys.executable, "-c", GO_BETWEEN, *command], stderr=subprocess.DEVNULL
@@ -59,5 +63,6 @@ if __name__ == "__main__":
         if not sys.argv[1:] or any(word in title for word in sys.argv[1:]):
             with tempfile.TemporaryDirectory() as folder:
                 Path(folder, name).write_bytes(content)
-                status, seconds, megabytes = measure(Path(folder, name))
+                job = "chunk" if title.startswith(CHUNKS) else "analyze"
+                status, seconds, megabytes = measure(job, Path(folder, name))
             print(f"{title}: {seconds:.1f} s, {megabytes:.0f} MB, status {status}", flush=True)

@@ -34,6 +34,8 @@ class Architecture:
     context: int = 64
     heads: int = 0  # the attention heads that are left, where some were pruned
     has_references: bool = False  # overt anaphors and entities, which format 1 lacks
+    word_width: int = 0  # of the low layer's view of each word, which ends its zero state
+    word_layer: int = 2
     # The first three are nested: each is conditional on the one before. `copied` (the filler stands
     # in the text) is what the rewrite corpus labels, and serves only to learn from it.
     tags: tuple[str, ...] = ("gap", "needed", "copied", "unit")

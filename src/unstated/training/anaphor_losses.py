@@ -71,11 +71,7 @@ def anaphor_terms(network: Network, states: Tensor, batch: Batch, labels: Labels
     target, where = map(batch.tensor, (spans.mask(phrases), is_parsed))
     terms["noun_phrase"] = binary(resolved.proposal.noun_phrases, target, where)
     # Where chains are not whole, an unmarked 他 or 该公司 may well be a right answer.
-    is_partial = _by_span(
-        batch,
-        spans,
-        [not s.example.has_whole_chains or s.example.gaps_from > 0 for s in batch.samples],
-    )
+    is_partial = _by_span(batch, spans, [not s.example.has_whole_chains for s in batch.samples])
     return terms | _ranking_terms(
         resolved, spans, gold, unlabelled_anaphors & is_partial, batch, labels
     )

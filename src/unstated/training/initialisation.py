@@ -55,7 +55,7 @@ def start(lang: str, recipe: Recipe, data: Data, checkpoints: Path) -> Start:
     if recipe.base:
         network, tokenizer, config = restore(locate(recipe.base) / lang, recipe.dropout)
         config = replace(config, pretrained=None)
-        if not config.architecture.has_references and any(e.references for e in examples):
+        if not config.architecture.word_width and any(e.references for e in examples):
             network, config = _with_references(network, config, recipe, examples)
     else:
         network, tokenizer, config = _from_encoder(lang, recipe, data, examples, teacher)
@@ -83,13 +83,15 @@ def _from_encoder(
     lang: str, recipe: Recipe, data: Data, examples: Sequence[Example], teacher: Teacher | None
 ) -> tuple[Network, SentenceTokenizer, Config]:
     pretrained = load_pretrained(recipe, lang, (example.text for example in examples))
+    has_references = any(example.references for example in examples)
     shape = Architecture(
         encoder=public_name(recipe.encoder or ""),
         transformer=transformer_settings(pretrained.transformer),
         width=recipe.width,
         slices=recipe.slices,
         has_zeros=any(example.zeros or example.references for example in examples),
-        has_references=any(example.references for example in examples),
+        has_references=has_references,
+        word_width=recipe.width // 2 * has_references,
         remembered_mentions=recipe.remembered_mentions,
         window=recipe.window,
         context=recipe.context,
@@ -115,11 +117,14 @@ def _with_references(
         config.architecture,
         has_zeros=True,
         has_references=True,
+        word_width=config.architecture.width // 2,
         window=recipe.window,
         context=recipe.context,
         remembered_mentions=recipe.remembered_mentions,
     )
-    labels = replace(config.labels, prepositions=prepositions(examples))
+    labels = replace(
+        config.labels, prepositions=config.labels.prepositions or prepositions(examples)
+    )
     network = Network(base.encoder.transformer, shape, labels, recipe.dropout)
     weights = network.state_dict()
     for name, learned in base.state_dict().items():

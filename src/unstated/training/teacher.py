@@ -46,7 +46,8 @@ class Teacher:
 
     @property
     def _widths(self) -> list[int]:
-        return [self.config.architecture.width] * (1 + self.config.architecture.has_zeros)
+        shape = self.config.architecture
+        return [shape.width, shape.width + shape.word_width][: 1 + shape.has_zeros]
 
     def _rows(self, ids: Indices) -> Floats:
         key = sha256(self.identity.encode() + ids.tobytes()).digest()

@@ -49,13 +49,13 @@ class Batch:
         # RoBERTa counts its positions from after the padding's id.
         first = getattr(getattr(transformer, "embeddings", None), "padding_idx", -1) + 1
         with torch.autocast(self.device.type, torch.bfloat16, enabled=bfloat16):
-            states = transformer(
+            layers = network.encoder.transform(
                 input_ids=ids,
                 attention_mask=torch.where(visible, 0.0, IMPOSSIBLE).unsqueeze(1),
                 position_ids=positions + first,
-            ).last_hidden_state
-        states = states.float().flatten(0, 1)
-        encoding = network.encoder.read(states, states.index_select(0, before))
+            )
+        states, words = (layer.float().flatten(0, 1) for layer in layers)
+        encoding = network.encoder.read(states, states.index_select(0, before), words)
         return Encoding(*(output.index_select(0, places) for output in encoding))
 
     def detect(self, network: Network, states: Tensor, spans: Indices) -> Detection:

@@ -48,6 +48,7 @@ def export_graphs(network: Network, folder: Path) -> None:
     )
     if network.proposer is None or network.ranker is None:
         return
+    states = (torch.randn(13, width + shape.word_width), ["tokens"])
     proposer: _Inputs = {
         "states": states,
         "gaps": (_index(3), ["gaps"]),

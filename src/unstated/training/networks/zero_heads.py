@@ -16,6 +16,9 @@ from unstated.runtime.config import Architecture, Labels
 from unstated.training.networks.han import Encoded, HierarchicalAttentionNetwork
 from unstated.training.networks.masking import take
 
+# "The pen" is probably the stylus. Pretraining knows that, so likeness counts from the first step.
+_LIKENESS = 8.0
+
 
 class Detection(NamedTuple):
     kinds: Tensor  # [S, kinds]; the gap's place means "no reference"
@@ -29,6 +32,7 @@ class Detector(nn.Module):
     def __init__(self, shape: Architecture) -> None:
         super().__init__()
         width, hidden = shape.width, shape.width // 2
+        self.width = width
         self.echo = nn.Embedding(3, width)
         self.first = nn.Linear(2 * width, hidden)
         self.last = nn.Linear(2 * width, hidden)
@@ -41,6 +45,7 @@ class Detector(nn.Module):
 
     def forward(self, states: Tensor, spans: Tensor, echoes: Tensor) -> Detection:
         """states [T, d], spans [S, 2], echoes [T]."""
+        states = states[:, : self.width]
         first, last, edges = spans[:, 0], spans[:, 1], _edges(states + self.echo(echoes))
         hidden = take(self.first(edges), first)[0] + take(self.last(edges), last + 1)[0]
         logits = self.outputs((hidden + self.span_width(last - first)).relu())
@@ -73,7 +78,7 @@ class SpanProposer(nn.Module):
         self.span_last = nn.Linear(2 * width, width // 4)
         self.span_width = nn.Embedding(shape.widest_span, width // 4)
         self.span_scores = nn.Linear(width // 4, 2)
-        self.scale = width**-0.5
+        self.width, self.scale = width, width**-0.5
         nn.init.normal_(self.span_width.weight, std=0.1)
         if shape.has_references:
             self.kind = nn.Embedding(len(KINDS), 2 * width)
@@ -82,6 +87,7 @@ class SpanProposer(nn.Module):
             # At zero, a model that learned gaps alone goes on from where it was.
             for layer in self.kind, self.noun, self.cue:
                 nn.init.zeros_(layer.weight)
+        self.likeness = nn.Linear(width, 1) if shape.word_width else None
 
     def forward(
         self,
@@ -98,6 +104,7 @@ class SpanProposer(nn.Module):
         `gaps` and `lasts` [G] are each anaphor's first and last tokens.
         """
         first, last = spans[:, 0], spans[:, 1]
+        states, words = states[:, : self.width], states[:, self.width :]
         edges = _edges(states)
         hidden = take(self.span_first(edges), first)[0] + take(self.span_last(edges), last + 1)[0]
         salience, noun_phrases = self.span_scores(
@@ -115,6 +122,9 @@ class SpanProposer(nn.Module):
         if cues is not None:
             for_starts, for_ends = self.cue(queries).chunk(2, 1)
             starts, ends = starts + for_starts.gather(1, cues), ends + for_ends.gather(1, cues)
+        if self.likeness is not None and lasts is not None and kinds is not None:
+            cosines = take(words, lasts)[0] @ words.T / words.size(1)
+            ends = ends + (_LIKENESS + self.likeness(queries)) * (kinds > 0).unsqueeze(1) * cosines
         scores = starts.index_select(1, first) + ends.index_select(1, last)
         scores = scores + salience + noun_phrases / 2
         return Proposal(torch.cat([scores, self.outside(queries)], 1), queries, noun_phrases)
@@ -164,7 +174,7 @@ class Ranker(nn.Module):
         facts: Tensor | None = None,
     ) -> Ranking:
         """`prior` [G, C] is the proposer's log-probability of each candidate."""
-        states = torch.cat([states, self.outside])
+        states = torch.cat([states[:, : self.outside.size(1)], self.outside])
         narrow = self.narrow(states)
         mentions = self.mention(take(states, edges)[0].flatten(-2))
         described = mentions if facts is None else mentions + self.facts(facts)

@@ -75,6 +75,33 @@ def test_a_bare_contrast_takes_the_earlier_wording(lines, pairs, expected):
     assert question(chat(*lines, references=contrasts(*pairs))).text == expected
 
 
+def test_a_contrast_repeats_the_latest_question_about_its_antecedent():
+    def references(text):
+        return [reference(text, "它", "Mac"), reference(text, "Linux", "Mac", "contrast")]
+
+    lines = "Mac好用吗", "好用。", "它怎么截图", "按键。", "Linux呢"
+    assert question(chat(*lines, references=references)).text == "Linux怎么截图"
+
+
+@pytest.mark.parametrize(
+    ("answer", "phrase", "expected"),
+    [
+        ("Try:\n1. **Oak**: hard\n   - dear\n2. **Ash:** light", "the second one", "Ash"),
+        ("Try:\n- Oak (hard)\n- Ash - light\n- Scots pine", "the last one", "Scots pine"),
+        ("Try:\nOak: hard\nAsh: light", "the 2nd", "Ash"),
+        ("Try:\n- Oak\n- Ash", "the first two", "Oak"),
+        ("Try:\n- Oak\n- Ash", "the fifth one", "Oak"),
+        ("Try:\n- Oak\n- You could, if you like, use ash", "the second one", "the second one"),
+    ],
+)
+def test_an_ordinal_counts_the_answers_items_and_else_keeps_the_models_choice(
+    answer, phrase, expected
+):
+    lines = "Which wood?", answer, f"Is {phrase} cheap?"
+    found = question(chat(*lines, references=lambda t: [reference(t, phrase, "Oak", "nominal")]))
+    assert found.text == f"Is {expected} cheap?"
+
+
 def test_only_what_is_in_reach_of_the_last_user_turn_is_read():
     turns = [Turn(n * 5000, n * 5000 + 4000, ("user", "assistant")[n % 2]) for n in range(30)]
     *history, last = up_to_question("", turns)

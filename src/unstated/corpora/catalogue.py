@@ -153,6 +153,8 @@ CORPORA = {
     "unstated-real-en": _own("en", "references, chains, relations", *_documents_in("en")),
     "unstated-questions-zh": _own("zh", "last questions", "kdconv", "oasst-zh"),
     "unstated-questions-en": _own("en", "last questions", "oasst-en"),
+    "unstated-follow-ups-zh": _own("zh", "last questions", is_split=False),
+    "unstated-follow-ups-en": _own("en", "last questions", is_split=False),
     "unstated-texts": _own("zh", "gaps, antecedents"),
     "unstated-gcdt": _own("zh", "gaps, references, chains; relations in train", "gcdt"),
     "unstated-guofeng": _own("zh", "antecedents", "guofeng"),

@@ -2,7 +2,7 @@
 
 import logging
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from itertools import chain, product
@@ -11,6 +11,7 @@ from typing import Any
 
 import numpy as np
 
+from unstated.analysis import Span
 from unstated.analyzer import Analyzer
 from unstated.corpora.edits import punctuated
 from unstated.corpora.examples import Example
@@ -19,8 +20,8 @@ from unstated.document import Document
 from unstated.evaluation import confidence, relations, rewrites, zeros
 from unstated.evaluation.metrics import Tally, accuracy, f1, macro_f1
 from unstated.evaluation.names import name_tallies
-from unstated.evaluation.questions import question_tallies
-from unstated.evaluation.references import links_of, reference_tally
+from unstated.evaluation.questions import is_completed, is_incomplete
+from unstated.evaluation.references import is_right_entity, links_of, reference_tally
 from unstated.evaluation.suite import analyses
 from unstated.rewriting.questions import question
 from unstated.runtime.config import Calibration
@@ -37,7 +38,6 @@ _BIASES = [step / 10 for step in range(-15, 16)]
 _LOWEST_GAP = 0.02
 _REWRITE_PRECISION = 0.85
 _QUESTION_THRESHOLDS = [step / 20 for step in range(5, 19)]
-_LEFT_ALONE = 0.95
 _LEAST_CONTRAST = 0.2
 _FEWEST_ITEMS = 50  # with fewer, the settings that the model came with are the safer ones
 
@@ -66,16 +66,16 @@ def calibrate(model: Model, lang: str, dev: Sequence[Example]) -> Calibration:
         _fit_gaps(fitting, marked)
     linked = [example for example in texts if any(zero.antecedents for zero in example.zeros)]
     has_links = sum(len(example.zeros) for example in linked) >= _FEWEST_ITEMS
-    if has_links:
-        _fit_antecedents(fitting, linked)
     chained = [example for example in texts if example.has_all_references]
     if (
         model[lang].config.architecture.has_references
         and sum(len(example.references) for example in chained) >= _FEWEST_ITEMS
     ):
+        _fit_antecedents(fitting, chained)
         _fit_references(fitting, chained)
         _fit_naming(fitting, chained)
     elif has_links:
+        _fit_antecedents(fitting, linked)
         _fit_rewriting(fitting, texts)
     if len(chats) >= _FEWEST_ITEMS:
         _fit_questions(fitting, chats)
@@ -155,20 +155,24 @@ def _above(documents: Sequence[Document], gap: float, needed: float) -> zeros.Gu
 
 def _fit_antecedents(fitting: _Fitting, dev: Sequence[Example]) -> None:
     def log_likelihood(temperature: float) -> float:
-        """Of whether the best candidate is right, which is what its score claims."""
         fitting.set(antecedent_temperature=temperature)
-        total = 0.0
-        for example, document in zip(
-            dev, analyses(fitting.analyzer, dev, given_gaps=True), strict=True
-        ):
-            for gold, zero in zip(example.zeros, document.zeros, strict=True):
-                if gold.refers_to and zero.candidates:
-                    score = zero.candidates[0].score
-                    is_right = zeros.is_same_span(example, gold, zeros.Guess.of(zero))
-                    total += np.log(max(score if is_right else 1 - score, 1e-4))
-        return total
+        documents = analyses(fitting.analyzer, dev, given_gaps=True)
+        claims = chain.from_iterable(map(_best_candidates, dev, documents))
+        return sum(np.log(max(score if right else 1 - score, 1e-4)) for score, right in claims)
 
     fitting.set(antecedent_temperature=max((1.0, 1.2, 1.4, 1.7, 2.0), key=log_likelihood))
+
+
+def _best_candidates(example: Example, document: Document) -> Iterator[tuple[float, bool]]:
+    """Each one's score, and whether it is right, which is what that score claims."""
+    for gold, zero in zip(example.zeros, document.zeros, strict=True):
+        if gold.refers_to and zero.candidates:
+            yield zero.candidates[0].score, zeros.is_same_span(example, gold, zeros.Guess.of(zero))
+    labelled = {reference.span: reference for reference in example.references}
+    for found in document.references:
+        if (label := labelled.get(Span(found.start, found.end))) and found.candidates:
+            best = found.candidates[0]
+            yield best.score, is_right_entity(example.text, label, Span(best.start, best.end))
 
 
 def _fit_rewriting(fitting: _Fitting, dev: Sequence[Example]) -> None:
@@ -215,14 +219,18 @@ def _fit_naming(fitting: _Fitting, dev: Sequence[Example]) -> None:
 
 
 def _fit_questions(fitting: _Fitting, chats: Sequence[Example]) -> None:
-    """The lowest threshold at which enough complete questions are left alone."""
+    """The threshold at which the edited questions do the most good."""
     documents = analyses(fitting.analyzer, chats)
 
-    def is_careful(threshold: float) -> bool:
-        _, left_alone = question_tallies(chats, [question(d, threshold).text for d in documents])
-        return left_alone.value(accuracy) >= 100 * _LEFT_ALONE
+    def gain(threshold: float) -> int:
+        questions = (question(document, threshold) for document in documents)
+        return sum(
+            1 if is_incomplete(chat) and is_completed(chat, asked.text) else -1
+            for chat, asked in zip(chats, questions, strict=True)
+            if asked.edits
+        )
 
-    fitting.set(question_threshold=next(filter(is_careful, _QUESTION_THRESHOLDS), _THRESHOLDS[-1]))
+    fitting.set(question_threshold=max(_QUESTION_THRESHOLDS, key=gain))
 
 
 def _fit_senses(fitting: _Fitting, dev: Sequence[Example]) -> None:

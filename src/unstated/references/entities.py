@@ -12,6 +12,7 @@ from unstated.text.pro_forms import is_pro_form
 from unstated.text.tokens import Tokens, joined
 
 _NO_NAME = float("-inf")
+_SURE = 0.5
 
 
 class Phrase(NamedTuple):
@@ -65,6 +66,7 @@ class Antecedents:
 class _Chain:
     name: Phrase
     spans: set[Span] = field(default_factory=set)
+    wordings: set[str] = field(default_factory=set)
     index: int | None = None  # among the entities, once something has pointed back to it
 
 
@@ -73,7 +75,7 @@ class Chains:
         self._memory = Memory(memory_size)
         self._at: dict[Span, _Chain] = {}
         self._named: dict[str, _Chain] = {}
-        self._anaphors: set[Span] = set()
+        self._anaphors: dict[Span, float] = {}  # and how sure each is of its entity
         self._entities: list[_Chain] = []
 
     def remembered(self) -> list[Tokens]:
@@ -87,29 +89,40 @@ class Chains:
         if phrase.span not in self._at and (chain := self._chain(phrase)):
             self._memory.note(chain, chain.name.tokens, int(phrase.tokens["sentence"][0]))
 
+    def wordings(self, phrase: Phrase) -> set[str]:
+        """All that a phrase's entity has surely been called."""
+        chain = self._known(phrase)
+        return {phrase.words, *(chain.wordings if chain else ())}
+
     def ranking(self, candidates: Iterable[tuple[Phrase, float]]) -> Ranking:
-        """A candidate that points back itself gives its place to its entity's name."""
+        """A candidate that points back itself gives way to its entity's name, and adds its doubt."""
 
         def keyed(phrase: Phrase, score: float) -> tuple[Hashable, Phrase, float]:
-            chain = self._at.get(phrase.span) or self._named.get(_key(phrase))
-            if chain is None:
+            if (chain := self._known(phrase)) is None:
                 return phrase.words, phrase, score
-            return chain, chain.name if phrase.span in self._anaphors else phrase, score
+            if phrase.span in self._anaphors:
+                return chain, chain.name, score * self._anaphors[phrase.span]
+            return chain, phrase, score
 
         return _merged(keyed(*candidate) for candidate in candidates)
 
-    def link(self, antecedent: Phrase, anaphor: Phrase | None, sentence: int) -> int | None:
+    def link(
+        self, antecedent: Phrase, anaphor: Phrase | None, sentence: int, score: float = 1
+    ) -> int | None:
         """Join a reference, or a gap, to its antecedent's entity, and give that entity's index."""
         if (chain := self._chain(antecedent)) is None:
             return None
         if anaphor and anaphor.span not in self._at:
-            self._anaphors.add(anaphor.span)
+            self._anaphors[anaphor.span] = score
             self._add(chain, anaphor)
         self._memory.note(chain, chain.name.tokens, sentence)
         if chain.index is None:
             chain.index = len(self._entities)
             self._entities.append(chain)
         return chain.index
+
+    def _known(self, phrase: Phrase) -> _Chain | None:
+        return self._at.get(phrase.span) or self._named.get(_key(phrase))
 
     def _chain(self, phrase: Phrase) -> _Chain | None:
         if phrase.span not in self._at and phrase.naming > _NO_NAME:
@@ -119,6 +132,8 @@ class Chains:
     def _add(self, chain: _Chain, phrase: Phrase) -> None:
         self._at[phrase.span] = chain
         chain.spans.add(phrase.span)
+        if self._anaphors.get(phrase.span, 1) >= _SURE:
+            chain.wordings.add(phrase.words)
         is_fuller = len(phrase.words) > len(chain.name.words) or phrase.span not in self._anaphors
         if phrase.naming > chain.name.naming and is_fuller and _key(phrase) != _key(chain.name):
             chain.name = _own_copy(phrase)

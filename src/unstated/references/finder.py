@@ -5,6 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unstated.analysis import Entity, Reference, Zero
+from unstated.references.agreement import clashes
 from unstated.references.anaphors import Anaphors, likely_references
 from unstated.references.entities import Antecedents, Chains, Phrase, Ranking
 from unstated.references.gaps import Gap, GapFinder
@@ -16,6 +17,8 @@ from unstated.text.tokens import Tokens
 
 LEAST_REFERENCE = 0.15  # a less likely phrase is not even ranked
 _LEAST_MENTION = -0.5  # a logit
+_CLASH = 0.02  # what is left of a candidate that does not agree
+_LEAST_DOUBT = 0.05  # of what such candidates lose, the share that may be no one's
 
 
 class _Overt(NamedTuple):
@@ -84,23 +87,41 @@ class AnaphorFinder:
         self.zeros.append(Zero(sentence=sentence, score=rounded(gap.score), **fields))
 
     def _add_reference(self, overt: _Overt, phrase: Phrase, ranked: Ranked, sentence: int) -> None:
+        assert isinstance(self._chains, Chains)
         kind, score, in_text = KINDS[overt.kind], overt.score, ranked.referents["text"]
         candidates = ranked.candidates
+        if kind != "contrast":
+            candidates, in_text = _agreeing(self._chains, phrase, candidates, in_text)
         refers_to = "text" if candidates and in_text >= 0.5 else "none"
         if kind != "pronoun":  # it is a reference only if it has an antecedent
             score, refers_to = score * in_text, "text"
             candidates = [(other, share / max(in_text, 1e-6)) for other, share in candidates]
         threshold = self._model.config.calibration.reference_thresholds.get(kind, 0.5)
         if score < threshold or (refers_to == "text" and not candidates):
-            if kind == "nominal" and isinstance(self._chains, Chains):
+            if kind == "nominal":
                 self._chains.mention(phrase)
             return
         ranking = self._chains.ranking(candidates)
         fields = _choice(ranked, ranking, refers_to)
         if (antecedent := fields["antecedent"]) and kind != "contrast":
-            fields["entity"] = self._chains.link(ranking[antecedent], phrase, sentence)
+            fields["entity"] = self._chains.link(
+                ranking[antecedent], phrase, sentence, score * antecedent.score
+            )
         fields |= {**phrase.span._asdict(), "text": phrase.words, "sentence": sentence}
         self.references.append(Reference(kind=kind, score=rounded(score), **fields))
+
+
+def _agreeing(
+    chains: Chains, reference: Phrase, candidates: list[tuple[Phrase, float]], in_text: float
+) -> tuple[list[tuple[Phrase, float]], float]:
+    """The candidates and their total, once those that clash have given way to the others."""
+    weighted = [
+        (other, share * (_CLASH if clashes(reference.words, chains.wordings(other)) else 1))
+        for other, share in candidates
+    ]
+    kept = sum(share for _, share in weighted)
+    total = max(kept + max(1 - in_text, _LEAST_DOUBT * (in_text - kept)), 1e-9)
+    return sorted(((o, s / total) for o, s in weighted), key=lambda c: -c[1]), kept / total
 
 
 def _choice(ranked: Ranked, ranking: Ranking, refers_to: str) -> dict[str, Any]:

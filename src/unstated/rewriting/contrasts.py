@@ -8,6 +8,7 @@ from unstated.analysis import Edit, Reference, Sentence
 from unstated.rewriting.edits import IN_TEXT_ORDER, spoken
 from unstated.rewriting.naming import Choice, Namer
 from unstated.rewriting.proposals import Proposal
+from unstated.text.pro_forms import is_pro_form
 
 _FRAME = re.compile(
     r"\b(?:ok(?:ay)?|and|so|but|now|then|what|how|about|same|for|in|on|at|with|if|it's|instead)\b"
@@ -39,10 +40,10 @@ def with_contrast(namer: Namer, start: int, end: int) -> Choice:
 
 def _asked_again(namer: Namer, contrast: Reference) -> Proposal | None:
     analysis, replaced = namer.analysis, contrast.antecedent
-    if replaced is None or not analysis.turns:
+    if replaced is None or is_pro_form(replaced.text) or not analysis.turns:
         return None
     own = analysis.sentences[contrast.sentence]
-    earlier = _question_with(namer, contrast, replaced.text, replaced.start)
+    earlier = _question_with(namer, contrast, replaced.text)
     if earlier is None:
         return None
     # The earlier question may itself have leant on one before it.
@@ -61,22 +62,21 @@ def _asked_again(namer: Namer, contrast: Reference) -> Proposal | None:
     )
 
 
-def _question_with(namer: Namer, contrast: Reference, words: str, place: int) -> Sentence | None:
-    """The sentence at `place` if the same speaker said it, or else their latest with `words`."""
+def _question_with(namer: Namer, contrast: Reference, words: str) -> Sentence | None:
+    """The same speaker's latest sentence that has `words`, or would have once it stands alone."""
     analysis = namer.analysis
     turns, sentences = analysis.turns or [], analysis.sentences
 
     def speaker(offset: int) -> str | None:
         return turns[max(bisect_right(turns, offset, key=attrgetter("start")) - 1, 0)].speaker
 
-    at_place = bisect_right(sentences, place, key=attrgetter("start")) - 1
-    if at_place >= contrast.sentence:
-        return None
-    if speaker(place) == speaker(contrast.start):
-        return sentences[at_place]
+    def wording(sentence: Sentence) -> str:
+        edits = namer.within(sentence.start, sentence.end).edits
+        return spoken(analysis, edits, sentence.start, sentence.end)
+
     earlier = reversed(sentences[max(contrast.sentence - _REACH, 0) : contrast.sentence])
     own = (s for s in earlier if speaker(s.start) == speaker(contrast.start))
-    return next((s for s in own if words in analysis.text[s.start : s.end]), None)
+    return next((s for s in own if words in wording(s)), None)
 
 
 def _fitted(words: str, before: str) -> str:

@@ -7,6 +7,7 @@ from unstated.analysis import Analysis, Edit, Question, Reference, Turn, Zero
 from unstated.rewriting.contrasts import with_contrast
 from unstated.rewriting.edits import applied
 from unstated.rewriting.naming import Choice, Namer
+from unstated.rewriting.ordinals import counted
 from unstated.rewriting.proposals import name_for
 from unstated.text.pro_forms import is_pro_form
 
@@ -18,6 +19,8 @@ _Edit = TypeVar("_Edit", bound=Edit)
 def question(analysis: Analysis, threshold: float | None = None) -> Question:
     """`analysis` is of a chat whose last turn is the question."""
     turn = analysis.turns[-1] if analysis.turns else Turn(0, len(analysis.text), None)
+    references = [counted(analysis, r) if r.start >= turn.start else r for r in analysis.references]
+    analysis = replace(analysis, references=references)
     namer = Namer(analysis, threshold=threshold, references=True)
     choice = with_contrast(namer, turn.start, turn.end)
     text = applied(analysis.text, choice.edits, turn.start, turn.end)

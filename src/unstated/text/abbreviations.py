@@ -61,7 +61,7 @@ def dot_ends_sentence(before: str, last: str, word: str, after: str) -> bool:
         if after.startswith("."):
             return False  # "J. A. Smith"
         # A second capital shows a name that is made of common words: "U.S. Supreme Court".
-        may_open = word.istitle() and _is_common(word) and re.match(" [a-z]|,", after)
+        may_open = word.istitle() and is_common_word(word) and re.match(" [a-z]|,", after)
         names_follow = opens_sentence or (last.isupper() and not is_initial)
         return word in _SENTENCE_OPENERS or (bool(may_open) and not names_follow)
     if word.isdigit():
@@ -73,7 +73,7 @@ def dot_ends_sentence(before: str, last: str, word: str, after: str) -> bool:
         is_unit = len(last) <= 3 and before.rstrip()[-1:].isdigit()  # "8 oz. of"
         # Who writes capitals would have opened a sentence with one: "Calif. and"
         has_capitals = before != before.lower() or last.istitle()
-        if is_unit or (has_capitals and not opens_sentence and not _is_common(last)):
+        if is_unit or (has_capitals and not opens_sentence and not is_common_word(last)):
             return False
     if _is_clipped(last):
         is_short = word.lower() in TITLES or _is_clipped(word) or _is_beginning(word)
@@ -81,7 +81,7 @@ def dot_ends_sentence(before: str, last: str, word: str, after: str) -> bool:
     return True
 
 
-def _is_common(word: str) -> bool:
+def is_common_word(word: str) -> bool:
     return not _vocabulary().common.isdisjoint((word.lower(), _ENDINGS.sub("", word.lower())))
 
 

@@ -27,6 +27,14 @@ def test_probability_is_summed_over_a_chain_and_the_name_stands_for_it():
     ]
 
 
+def test_a_doubtful_link_passes_its_doubt_on_and_tells_nothing_of_its_entity():
+    chains = Chains(3)
+    chains.link(phrase("李梅"), phrase("它"), 1, score=0.4)
+    (best,) = chains.ranking([(phrase("它"), 0.9)])
+    assert (best.text, best.score) == ("李梅", 0.36)
+    assert chains.wordings(phrase("李梅")) == {"李梅"}
+
+
 def test_only_what_is_pointed_back_to_is_an_entity():
     chains = Chains(3)
     chains.mention(phrase("李梅"))

@@ -42,6 +42,20 @@ def test_a_doubtful_name_goes_only_into_the_query():
     )
 
 
+@pytest.mark.parametrize(
+    ("last", "has_topic"),
+    [
+        ("Do floods reach the old town?", True),
+        ("Why?", True),
+        ("What time is sunset in Oslo?", False),
+        ("Thanks", False),
+    ],
+)
+def test_an_english_query_gains_the_last_topic_unless_it_is_on_a_new_one(last, has_topic):
+    found = question(chat("Is Lyon safe?", "Yes, though there is flooding.", last))
+    assert (found.text, "lyon" in found.query) == (last, has_topic)
+
+
 def test_an_english_gap_gets_its_preposition():
     def gaps(text):
         return [zero(len(text) - 1, mention(text, "Lyon"), preposition="of")]

@@ -95,7 +95,7 @@ class Chains:
         return {phrase.words, *(chain.wordings if chain else ())}
 
     def ranking(self, candidates: Iterable[tuple[Phrase, float]]) -> Ranking:
-        """A candidate that points back itself gives way to its entity's name, and adds its doubt."""
+        """A candidate that points back itself gives way to its entity's name, with its doubt."""
 
         def keyed(phrase: Phrase, score: float) -> tuple[Hashable, Phrase, float]:
             if (chain := self._known(phrase)) is None:

@@ -51,16 +51,14 @@ def _chunks(
             else readable(analysis, edits, start, end)
         )
         titles = [" ".join(readable(analysis, [], h.start, h.end).split()) for h in above]
-        context = [title for title in titles if title not in text]
-        known = "\n".join([*context, text])
-        names = [
-            n for n in dict.fromkeys([*topics, *choice.probable_names(_PROBABLE)]) if n not in known
-        ]
+        # A name counts for more in a search if it is said again, so the subject always is.
+        probable = (name for name in choice.probable_names(_PROBABLE) if name not in text)
+        names = [n for n in dict.fromkeys([*topics, *probable]) if n not in "\n".join(titles)]
         yield Chunk(
             start=start - skipped,
             end=end - skipped,
             text=text,
-            search_text="\n".join([*context, *([" ".join(names)] if names else []), text]),
+            search_text="\n".join([*titles, *([" ".join(names)] if names else []), text]),
             headings=titles,
             edits=[replace(e, start=e.start - skipped, end=e.end - skipped) for e in edits],
         )

@@ -28,7 +28,8 @@ _ORDINAL = re.compile(
 _ITEM = re.compile(r"^(?:[-*+•] |\d+(?:\.(?!\d)|[、)）]))[ \t]*(.+)", re.MULTILINE)
 _LABELLED_LINE = re.compile(r"^([^\s:：][^\n:：,，。?!？！]{0,39}[:：] ?\S.*)", re.MULTILINE)
 _HEAD = re.compile(
-    r"\*\*(?P<bold>[^*:：]{1,60})[:：]?\*\*|(?P<plain>[^*:：,，(（。]{1,40}?)(?= ?[:：(（]| [-–—] |\s*$)"
+    r"\*\*(?P<bold>[^*:：]{1,60})[:：]?\*\*"
+    r"|(?P<plain>[^*:：,，(（。]{1,40}?)(?= ?[:：(（]| [-–—] |\s*$)"
 )
 _SURE = 0.85
 

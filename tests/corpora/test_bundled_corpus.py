@@ -14,7 +14,9 @@ from unstated.references.labels import PRONOUNS_OF, ROLES
 from unstated.text.pro_forms import is_pro_form
 
 NAMES = [name for name, corpus in catalogue.CORPORA.items() if corpus.is_bundled]
-WITH_CHAINS = [name for name in NAMES if name.split("-")[1] in ("real", "questions", "gcdt")]
+WITH_CHAINS = [
+    name for name in NAMES if name.split("-")[1] in ("real", "questions", "follow", "gcdt")
+]
 
 # These lie in GuoFeng's own texts, whose split is fixed. docs/corpus.md lists them.
 GUOFENG_OVERLAPS = {
@@ -42,6 +44,8 @@ SIZES = {
     "unstated-real-en": [96, 12, 15],
     "unstated-questions-zh": [8209, 657, 594],
     "unstated-questions-en": [6309, 396, 351],
+    "unstated-follow-ups-zh": [7506, 0, 0],
+    "unstated-follow-ups-en": [12075, 0, 0],
     "unstated-texts": [1602, 201, 200],
     "unstated-gcdt": [40, 5, 5],
     "unstated-guofeng": [273, 41, 103],

@@ -37,7 +37,8 @@ _TEMPERATURES = [step / 10 for step in range(7, 31)]
 _BIASES = [step / 10 for step in range(-15, 16)]
 _LOWEST_GAP = 0.02
 _REWRITE_PRECISION = 0.85
-_QUESTION_THRESHOLDS = [step / 20 for step in range(5, 19)]
+_NAMING_THRESHOLDS = [step / 20 for step in range(5, 19)]
+_HARM = 2  # a wrong edit, where a right one is worth 1
 _LEAST_CONTRAST = 0.2
 _FEWEST_ITEMS = 50  # with fewer, the settings that the model came with are the safer ones
 
@@ -154,13 +155,14 @@ def _above(documents: Sequence[Document], gap: float, needed: float) -> zeros.Gu
 
 
 def _fit_antecedents(fitting: _Fitting, dev: Sequence[Example]) -> None:
-    def log_likelihood(temperature: float) -> float:
+    def brier_score(temperature: float) -> float:
+        """The log-likelihood would let a few sure mistakes flatten every ranking."""
         fitting.set(antecedent_temperature=temperature)
         documents = analyses(fitting.analyzer, dev, given_gaps=True)
         claims = chain.from_iterable(map(_best_candidates, dev, documents))
-        return sum(np.log(max(score if right else 1 - score, 1e-4)) for score, right in claims)
+        return sum((score - is_right) ** 2 for score, is_right in claims)
 
-    fitting.set(antecedent_temperature=max((1.0, 1.2, 1.4, 1.7, 2.0), key=log_likelihood))
+    fitting.set(antecedent_temperature=min((1.0, 1.2, 1.5, 2.0), key=brier_score))
 
 
 def _best_candidates(example: Example, document: Document) -> Iterator[tuple[float, bool]]:
@@ -210,27 +212,28 @@ def _fit_references(fitting: _Fitting, dev: Sequence[Example]) -> None:
 def _fit_naming(fitting: _Fitting, dev: Sequence[Example]) -> None:
     documents = analyses(fitting.analyzer, dev)
 
-    def is_precise(threshold: float) -> bool:
-        return (
-            name_tallies(dev, documents, threshold)[0].value(accuracy) >= 100 * _REWRITE_PRECISION
-        )
+    def gain(threshold: float) -> float:
+        edits = name_tallies(dev, documents, threshold)[0].score("", accuracy, {})
+        right = edits.value / 100
+        return edits.size * (right - _HARM * (1 - right))
 
-    fitting.set(rewrite_threshold=next(filter(is_precise, _THRESHOLDS), _THRESHOLDS[-1]))
+    fitting.set(rewrite_threshold=max(_NAMING_THRESHOLDS, key=gain))
 
 
 def _fit_questions(fitting: _Fitting, chats: Sequence[Example]) -> None:
     """The threshold at which the edited questions do the most good."""
     documents = analyses(fitting.analyzer, chats)
 
-    def gain(threshold: float) -> int:
-        questions = (question(document, threshold) for document in documents)
-        return sum(
-            1 if is_incomplete(chat) and is_completed(chat, asked.text) else -1
-            for chat, asked in zip(chats, questions, strict=True)
-            if asked.edits
-        )
+    def worth(chat: Example, asked: str) -> float:
+        if not is_incomplete(chat):
+            return -_HARM
+        return 1 if is_completed(chat, asked) else -1 / _HARM  # it was of little use anyway
 
-    fitting.set(question_threshold=max(_QUESTION_THRESHOLDS, key=gain))
+    def gain(threshold: float) -> float:
+        questions = zip(chats, (question(d, threshold) for d in documents), strict=True)
+        return sum(worth(chat, asked.text) for chat, asked in questions if asked.edits)
+
+    fitting.set(question_threshold=max(_NAMING_THRESHOLDS, key=gain))
 
 
 def _fit_senses(fitting: _Fitting, dev: Sequence[Example]) -> None:

@@ -15,8 +15,8 @@ _LIMITS = """\
 """
 _ZERO_LIMITS = """\
 - It finds one gap at an offset, and antecedents that come before their gap in one part.
-- The gender of a pronoun is often a guess, with 他 as the default.
 """
+_CHINESE_LIMITS = "- The gender of a dropped pronoun is often a guess, with 他 as the default.\n"
 
 
 def write_card(folder: Path, reports: Sequence[Report]) -> None:
@@ -28,7 +28,7 @@ def write_card(folder: Path, reports: Sequence[Report]) -> None:
         f"# An unstated model for {language}\n\n{_summary(config)}",
         f"## Data\n\n{_data(config)}",
         f"## Terms\n\n{_terms(config)}",
-        f"## Limits\n\n{_LIMITS}{_ZERO_LIMITS * config.architecture.has_zeros}",
+        f"## Limits\n\n{_limits(config)}",
         "## Scores\n\nFrom the int8 runtime. Thresholds are fitted on dev, so dev scores run high. "
         "None is comparable with published scores on OntoNotes or the PDTB.\n",
         scores or "No dev data was given, so the model has not been scored.\n",
@@ -52,6 +52,12 @@ def _summary(config: Config) -> str:
     if (sparsity := provenance["tensor_sparsity"]) is not None:
         summary += f" Of the relation tensor's weights, {sparsity:.1%} are exactly zero."
     return summary + "\n"
+
+
+def _limits(config: Config) -> str:
+    if not config.architecture.has_zeros:
+        return _LIMITS
+    return _LIMITS + _ZERO_LIMITS + (_CHINESE_LIMITS if config.lang == "zh" else "")
 
 
 def _corpora(config: Config) -> list[str]:

@@ -30,7 +30,9 @@ def query(namer: Namer, turn: Turn, question: str, choice: Choice) -> str:
     names = _probable_names(namer.analysis, turn, choice)
     words = [question, *(name for name in names if name not in question)]
     points_back = bool(names or namer.contrasts_within(turn.start, turn.end))
-    if namer.analysis.lang == "en" and (topic := _topic(namer, turn, question, points_back)):
+    is_asked_again = any(edit.kind == "contrast" for edit in choice.edits)
+    wants_topic = namer.analysis.lang == "en" and not is_asked_again
+    if wants_topic and (topic := _topic(namer, turn, question, points_back)):
         words += [question, *topic]  # said twice, the question outweighs its topic
     return " ".join(words)
 

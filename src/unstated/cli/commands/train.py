@@ -13,7 +13,9 @@ logger = logging.getLogger(__name__)
 
 
 def train(
-    recipe: Annotated[str, typer.Argument(help="fast, accurate, fine-tune, or a .toml file.")],
+    recipe: Annotated[
+        str, typer.Argument(help="fine-tune, another bundled recipe, or a .toml file.")
+    ],
     output: Annotated[Path, typer.Option("--output", "-o", help="The model folder to write.")],
     data: options.Data = None,
     lang: Annotated[

@@ -88,3 +88,11 @@ def test_a_clause_needs_a_name_only_once(last_turn, gaps, needed_only, every_gap
     text = f"赵辉是谁\n{last_turn}"
     found = document(text, [zero(at, mention(text, "赵辉"), score=s) for at, s in gaps.items()])
     assert (found.rewrite().text[5:], found.rewrite(all=True).text[5:]) == (needed_only, every_gap)
+
+
+def test_a_speakers_name_is_not_written_into_their_own_words():
+    text = "阿敏说：“下班了。想吃面。”回家了。"
+    zeros = [zero(offset, mention(text, "阿敏")) for offset in (9, 14)]
+    rewrite = document(text, zeros).rewrite()
+    assert rewrite.text == "阿敏说：“下班了。想吃面。”阿敏回家了。"
+    assert [edit.reason for edit in rewrite.withheld] == ["quotation"]

@@ -1,5 +1,6 @@
 """From the relation head's logits to a relation whose sense, subsense and connective agree."""
 
+import re
 from collections.abc import Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -19,6 +20,11 @@ from unstated.text.tokens import Floats, Kind, Tokens
 _OUTPUTS = ("types", "senses", "subsenses", "connectives", "cues1", "cues2")
 _MAPS = ("alpha", "beta", "word_pairs")
 _TOKENS_AT_ONCE = 2048
+# The models overlook these once a subject comes first: "Cities should therefore plant trees".
+_LINKING_ADVERB = re.compile(
+    r"(?:[\w'’-]+,? ){0,6}?"
+    r"((?i:therefore|consequently|nevertheless|nonetheless|moreover|furthermore|however(?=,)))\b"
+)
 
 
 class Scored(NamedTuple):
@@ -60,6 +66,8 @@ class RelationDecoder:
         subsense = self._subsense(scored.subsenses, sense)
         is_stated = scored.types[TYPES.index("explicit")] > scored.types[TYPES.index("implicit")]
         cues = _cue_spans(tokens[start:end], scored.cues) if is_stated else []
+        if not cues and (adverb := _LINKING_ADVERB.match(self._text, *arg2)):
+            cues = [Span(*adverb.span(1))]
         stated = "…".join(self._text[slice(*span)] for span in cues)
         sides = tokens[start:middle], tokens[middle:end]
         return Relation(

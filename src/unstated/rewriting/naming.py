@@ -115,6 +115,8 @@ class Namer:
             return "already_named"
         if reason := proposal.objection or self.protection.reason(edit.start, edit.end):
             return reason
+        if isinstance(anaphor, Zero) and self.protection.names_speaker(anaphor):
+            return "quotation"
         if isinstance(anaphor, Zero) and not (anaphor.needed or self._every_gap):
             return "not_needed"
         return "unsure" if proposal.confidence < self.threshold else None

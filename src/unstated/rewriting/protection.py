@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from operator import attrgetter
 
-from unstated.analysis import Analysis, Heading, Span
+from unstated.analysis import Analysis, Heading, Span, Zero
 
 _PROTECTED = {
     "code": re.compile(r"^(```|~~~).{0,100000}?^\1|`[^`\n]{1,500}`", re.DOTALL | re.MULTILINE),
@@ -12,6 +12,7 @@ _PROTECTED = {
     "title": re.compile("《[^《》\n]{1,100}》"),
 }
 _QUOTATION = re.compile('“[^“”]{1,600}”|「[^「」]{1,600}」|"[^"\n]{1,600}"')
+_SPEECH_TAG = 20  # characters
 _FIRST_PERSON = re.compile(r"[我咱俺]|\b(?:I|[Mm]y|me|[Ww]e|[Oo]ur|us)\b")
 _SECTION = (
     r"第[\d一二三四五六七八九十百]+[章节節篇部]|[一二三四五六七八九十]+[、.]|(?:Chapter|Part) \w+"
@@ -49,6 +50,11 @@ class Protection:
         if not analysis.turns and not analysis.headings and "\n\n" not in text.replace("\r", ""):
             # With no blank line anywhere, the lines may be a chat's.
             headings = [h for h in headings if h.start > 0]
+        self._speeches = [
+            Span(*quotation.span())
+            for quotation in _QUOTATION.finditer(text)
+            if text[quotation.start() - 1 : quotation.start()] in ("：", ":")
+        ]
         self._stretches = {
             "heading": [Span(heading.start - 1, heading.end + 1) for heading in headings],
             "quotation": [Span(*quotation.span()) for quotation in quotations],
@@ -65,3 +71,11 @@ class Protection:
             if before >= 0 and end < stretches[before].end:
                 return reason
         return None
+
+    def names_speaker(self, zero: Zero) -> bool:
+        """Whether a gap in direct speech points to the words that bring that speech in."""
+        before = bisect_right(self._speeches, zero.offset - 1, key=attrgetter("start")) - 1
+        if before < 0 or zero.antecedent is None:
+            return False
+        start, end = self._speeches[before]
+        return zero.offset < end and start - _SPEECH_TAG <= zero.antecedent.start < start

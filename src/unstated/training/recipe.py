@@ -21,7 +21,7 @@ class _Strict(BaseModel):
 
 class Source(_Strict):
     corpus: str  # a name, or the path of a labelled file
-    view: Literal["whole", "implicit-pairs", "stripped-pairs"] = "whole"
+    view: Literal["whole", "implicit-pairs", "stripped-pairs", "short-chats"] = "whole"
     passes: float = Field(default=1.0, gt=0)
     until: float = Field(default=1.0, gt=0, le=1)  # the share of the run after which it is not seen
 

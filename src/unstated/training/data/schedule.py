@@ -11,6 +11,7 @@ from unstated.runtime.config import Architecture
 from unstated.text.tokens import SentenceTokenizer
 from unstated.training.data.augmentation import varied
 from unstated.training.data.samples import Sample, samples
+from unstated.training.data.short_chats import short_chats
 from unstated.training.recipe import Recipe, Source
 
 Data = Sequence[tuple[Source, list[Example]]]
@@ -21,6 +22,8 @@ _BATCHES_SORTED_TOGETHER = 40  # more saves padding, and mixes the corpora less 
 def in_view(examples: Sequence[Example], view: str) -> list[Example]:
     if view == "whole":
         return list(examples)
+    if view == "short-chats":
+        return list(short_chats(examples))
     pairs_of = implicit_pairs if view == "implicit-pairs" else stripped_pairs
     return [pair for example in examples for pair in pairs_of(example)]
 

@@ -44,7 +44,7 @@ def stop_words() -> frozenset[str]:
 def bm25(lang: str, passages: list[str], queries: list[str]) -> np.ndarray:
     index = bm25s.BM25(k1=1.2, b=0.75)
     index.index([terms(lang, passage) for passage in passages], show_progress=False)
-    asked = [terms(lang, query) or [""] for query in queries]
+    asked = [terms(lang, query) or ["?"] for query in queries]  # it refuses an empty one
     return index.retrieve(asked, k=DEPTH, show_progress=False).documents
 
 

@@ -45,7 +45,7 @@ SIZES = {
     "unstated-questions-zh": [8209, 657, 594],
     "unstated-questions-en": [6309, 396, 351],
     "unstated-follow-ups-zh": [7506, 0, 0],
-    "unstated-follow-ups-en": [12075, 0, 0],
+    "unstated-follow-ups-en": [12069, 0, 0],
     "unstated-texts": [1602, 201, 200],
     "unstated-gcdt": [40, 5, 5],
     "unstated-guofeng": [273, 41, 103],

@@ -37,7 +37,7 @@ def scripted(monkeypatch):
         has_gap = "多" in text and "安徽" in text
         made = document(
             text,
-            [zero(text.rindex("多"), mention(text, "安徽", 0.3))] if has_gap else [],
+            [zero(text.rindex("多"), mention(text, "安徽", 0.4))] if has_gap else [],
             references=[reference(text, "它", "黄山")] if is_known else [],
             sentences=result.sentences,
         )

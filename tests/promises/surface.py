@@ -18,7 +18,9 @@ def callable_items(name, function):
     parameters = [p for p in inspect.signature(function).parameters.values() if p.name != "self"]
     for place, parameter in enumerate(parameters):
         where = "keyword" if parameter.kind is parameter.KEYWORD_ONLY else place
-        default = "" if parameter.default is parameter.empty else f"={parameter.default!r}"
+        value = parameter.default
+        shown = value.__name__ if inspect.isfunction(value) else repr(value)
+        default = "" if value is parameter.empty else f"={shown}"
         yield f"{name}({where}: {parameter.name}{default})"
 
 

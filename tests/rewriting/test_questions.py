@@ -121,3 +121,21 @@ def test_only_what_is_in_reach_of_the_last_user_turn_is_read():
     *history, last = up_to_question("", turns)
     assert (last, len(history)) == (turns[28], 20)
     assert {turn.end - turn.start for turn in history} == {2000}
+
+
+@pytest.mark.parametrize(
+    ("topic", "answer", "expected"),
+    [("兰州", "甘肃的省会。", "兰州后天会下雨吗"), ("围棋", "一种棋。", "后天会下雨吗")],
+)
+def test_only_a_place_is_given_weather(topic, answer, expected):
+    def gaps(text):
+        return [zero(len(text) - 6, mention(text, topic))]
+
+    assert question(chat(f"{topic}是什么", answer, "后天会下雨吗", zeros=gaps)).text == expected
+
+
+@pytest.mark.parametrize("last", ["What day is it?", "Will it snow later?"])
+def test_the_it_of_time_and_weather_stays(last):
+    lines = "Where is Lyon?", "In France.", last
+    found = question(chat(*lines, references=lambda t: [reference(t, "it", "Lyon")]))
+    assert (found.text, found.withheld[0].reason) == (last, "empty_it")

@@ -66,7 +66,7 @@ def trained(recipe, labelled, tmp_path_factory):
         return compress(network, folder)
 
     longer = {
-        "train": [Source(corpus=str(labelled), passes=40)],
+        "train": [Source(corpus=str(labelled), passes=60)],
         "encoder_rate": 3e-3,
         "head_rate": 5e-3,
     }

@@ -11,6 +11,15 @@ _TIME = re.compile("[今明昨前后去][天日年晚早]|现在|目前|最近|[
 # None of these can follow a subject.
 _JOINING = re.compile("并(?![不没非未无])|且|从而|进而|继而|以便|以免|以及|或是?者?|而(?!已)")
 _SUBJECT = re.compile("[我你您他她它咱]们?(?![的们])|大家|人们")
+_CALENDAR = re.compile(
+    rf"(?:{_TIME.pattern})是?(?:(?:星期|周|礼拜)几|(?:几月)?几号|几点)[了啊呀]?(?!\w)"
+)
+# Only a place has weather, and the models cannot tell a place from any other topic.
+_WEATHER = re.compile(f"(?:{_TIME.pattern}|外面)*(?:的?天气|气温|[会有在要]?不?会?[下有][雨雪])")
+_PLACE_TALK = re.compile(
+    "天气|气[温候]|[雨雪晴云冷热省市县城岛山湖]|旅[游行]|景[点区]|位于|首都|出差|去"
+)
+_PLACE_REACH = 400  # characters
 _INNER_SPACE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")
 
 
@@ -42,6 +51,11 @@ def objection(text: str, zero: Zero) -> str | None:
     following = simplified(text[zero.offset : zero.offset + 4])
     if zero.role != "object" and _JOINING.match(following):
         return "before_conjunction"
+    if _CALENDAR.match(simplified(text[zero.offset : zero.offset + 12])):
+        return "has_subject"
+    if _WEATHER.match(simplified(text[zero.offset : zero.offset + 12])):
+        earlier = simplified(text[max(zero.offset - _PLACE_REACH, 0) : zero.offset])
+        return None if _PLACE_TALK.search(earlier) else "no_place"
     return "has_subject" if zero.role == "subject" and _SUBJECT.match(following) else None
 
 

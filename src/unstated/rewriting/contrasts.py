@@ -24,6 +24,8 @@ def with_contrast(namer: Namer, start: int, end: int) -> Choice:
     choice = namer.within(start, end)
     contrasts = (r for r in namer.contrasts_within(start, end) if r.antecedent)
     contrast = max(contrasts, key=attrgetter("score"), default=None)
+    if contrast and contrast.antecedent:
+        _hold_back(choice, contrast.antecedent.text, contrast.score)
     if contrast is None or (proposal := _asked_again(namer, contrast)) is None:
         return choice
     if reason := proposal.objection or (
@@ -36,6 +38,13 @@ def with_contrast(namer: Namer, start: int, end: int) -> Choice:
     choice.refused += [(one, "overlap") for one in choice.made if one not in apart]
     choice.made = sorted([*apart, proposal], key=lambda one: IN_TEXT_ORDER(one.edit))
     return choice
+
+
+def _hold_back(choice: Choice, replaced: str, score: float) -> None:
+    """What a surer contrast replaces must not be written beside it."""
+    doubtful = [one for one in choice.made if one.name == replaced and one.anaphor.score < score]
+    choice.refused += [(one, "unsure") for one in doubtful]
+    choice.made = [one for one in choice.made if one not in doubtful]
 
 
 def _asked_again(namer: Namer, contrast: Reference) -> Proposal | None:

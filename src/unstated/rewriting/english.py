@@ -33,6 +33,10 @@ _SINGULAR = {
 }
 _VERB_AFTER = re.compile(rf" ({'|'.join(_SINGULAR)})(?![\w'’])")
 _VERB_BEFORE = re.compile(r"\b(are|were|have|do|don't|aren't) $", re.I)
+_BEFORE_EMPTY_IT = re.compile(r"\bwhat (?:time|day|date|month|year) (?:is|was) $", re.I)
+_AFTER_EMPTY_IT = re.compile(
+    r"(?:['’]s| is| was| will)?(?: going to)? (?:rain|snow)(?:s|ed|ing)?\b"
+)
 _PLURAL = re.compile(r"(?:[^s']s|people|men|children|police|staff)(?: of .*)?$| and ", re.I)
 
 
@@ -54,6 +58,18 @@ def opens_with_common_word(text: str, start: int) -> bool:
         return False
     nearby = text[max(start - _CASE_REACH, 0) : start + _CASE_REACH]
     return first[0] in _NEVER_NAMES or bool(re.search(rf"\b{first[0].lower()}\b", nearby))
+
+
+def objection(text: str, reference: Reference) -> str | None:
+    """Why a reference must stay as it is, if there is a reason."""
+    word, start = reference.text.lower(), reference.start
+    if word.endswith(("self", "selves")):
+        return "reflexive"
+    is_empty = word == "it" and (
+        _BEFORE_EMPTY_IT.search(text, max(start - 16, 0), start)
+        or _AFTER_EMPTY_IT.match(text, reference.end)
+    )
+    return "empty_it" if is_empty else None
 
 
 def in_gap(zero: Zero, name: str) -> Edit:

@@ -44,14 +44,16 @@ def of_anaphor(analysis: Analysis, anaphor: Zero | Reference) -> Iterator[Propos
     objection = "no_name" if is_pro_form(name) or _OPENS_WITH_PRONOUN.match(name) else None
     if isinstance(anaphor, Reference):
         edit = (chinese if lang == "zh" else english).in_place_of(text, anaphor, name)
-        if anaphor.text.lower().endswith(("self", "selves")):
-            objection = "reflexive"
+        objection = english.objection(text, anaphor) or objection
     elif lang == "zh":
         edit = chinese.in_gap(text, anaphor, name, "antecedent")
         objection = objection or chinese.objection(text, anaphor)
     else:
         edit = english.in_gap(anaphor, name)
-    yield Proposal(anaphor, edit, anaphor.score * anaphor.antecedent.score, name, objection)
+    confidence = anaphor.score * anaphor.antecedent.score
+    if isinstance(anaphor, Zero) and anaphor.role == "object" and not analysis.turns:
+        confidence **= 3  # on dev, most such objects under 0.8 were wrong
+    yield Proposal(anaphor, edit, confidence, name, objection)
 
 
 def of_pronoun(analysis: Analysis, zero: Zero) -> Iterator[Proposal]:

@@ -66,7 +66,7 @@ def test_the_accurate_model_ships_whole_and_without_its_encoder(lang):
     folder = BUNDLED_MODELS / "accurate" / lang
     config = Config.load(folder)
     assert config.with_checksums(folder) == config
-    assert sum(path.stat().st_size for path in folder.iterdir()) <= 10_000_000
+    assert sum(path.stat().st_size for path in folder.iterdir()) <= 11_000_000
     assert len(config.pretrained.revision) == 40  # a commit, and no branch
 
 

@@ -17,7 +17,7 @@ _CALENDAR = re.compile(
 # Only a place has weather, and the models cannot tell a place from any other topic.
 _WEATHER = re.compile(f"(?:{_TIME.pattern}|外面)*(?:的?天气|气温|[会有在要]?不?会?[下有][雨雪])")
 _PLACE_TALK = re.compile(
-    "天气|气[温候]|[雨雪晴云冷热省市县城岛山湖]|旅[游行]|景[点区]|位于|首都|出差|去"
+    "天气|气[温候]|[雨雪晴云冷热玩省市县城岛山湖]|旅[游行]|景[点区]|位于|首都|出差|去"
 )
 _PLACE_REACH = 400  # characters
 _INNER_SPACE = re.compile(f"(?<=[{HAN}]) | (?=[{HAN}])")

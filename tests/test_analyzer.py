@@ -45,11 +45,21 @@ def test_complete_sentences_are_left_alone(analyzer):
     assert analyzer("我喜欢猫。我的妹妹喜欢狗。").zeros == []
 
 
-def test_a_stated_connective_is_told_from_an_unspoken_one(analyzer):
-    text = "We stayed at home because it was raining."
+@pytest.mark.parametrize(
+    ("text", "sense", "words"),
+    [
+        ("We stayed at home because it was raining.", "Contingency", ["because"]),
+        (
+            "She not only wrote the script, but also directed it.",
+            "Expansion",
+            ["not only", "but also"],
+        ),
+    ],
+)
+def test_a_stated_connective_is_told_from_an_unspoken_one(analyzer, text, sense, words):
     (relation,) = analyzer(text).relations
-    assert (relation.type, relation.sense) == ("explicit", "Contingency")
-    assert [text[slice(*span)] for span in relation.connective_spans] == ["because"]
+    assert (relation.type, relation.sense) == ("explicit", sense)
+    assert [text[slice(*span)] for span in relation.connective_spans] == words
 
 
 def test_a_pair_has_exactly_one_relation(analyzer):

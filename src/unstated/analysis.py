@@ -9,7 +9,7 @@ from unstated.errors import UnstatedError
 
 FORMAT = 1
 FINDINGS = ("sentences", "zeros", "references", "entities", "relations")  # grow with the text
-_ONLY_IF_SET = ("attention", "preposition")
+_ONLY_IF_SET = ("attention", "preposition", "parts")
 
 
 class Span(NamedTuple):
@@ -38,13 +38,26 @@ class Turn:
 
 
 @dataclass(frozen=True, slots=True)
+class Name:
+    """The mention that best identifies an entity."""
+
+    start: int
+    end: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
-    """A span that a zero or a reference may stand for, with the probability that it does."""
+    """A span that a zero or a reference may stand for, with the probability that it does.
+
+    The antecedent of a phrase such as "both" has `parts`, and its own span is the first of them.
+    """
 
     start: int
     end: int
     text: str
     score: float
+    parts: tuple[Name, ...] = ()
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
@@ -99,15 +112,6 @@ class Reference:
     candidates: list[Mention]
     entity: int | None = None
     attention: Attention | None = field(default=None, repr=False)
-
-
-@dataclass(frozen=True, slots=True)
-class Name:
-    """The mention that best identifies an entity."""
-
-    start: int
-    end: int
-    text: str
 
 
 @dataclass(frozen=True, slots=True)

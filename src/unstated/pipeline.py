@@ -164,16 +164,22 @@ def _anaphor_finder(model: LanguageModel, record: Record, options: Options) -> A
         if record.gaps and is_chinese:
             raise ModelError("this model was trained without zeros; use another for given gaps")
         return None
-    # English has gaps only in a chat's last turn.
-    last_turn = record.turns[-1].start if record.turns else len(record.text) + 1
     gaps = GapFinder(
         config,
         record.text,
         given=record.gaps if is_chinese or record.gaps is None else [],
         threshold=options.threshold,
-        start=0 if is_chinese else last_turn,
+        within=_turns_with_gaps(record, config.lang),
     )
     return AnaphorFinder(model, record.text, gaps, explain=options.explain)
+
+
+def _turns_with_gaps(record: Record, lang: str) -> list[Turn] | None:
+    """A question needs only its own speaker's, and English otherwise has them in a last turn."""
+    turns = record.turns or []
+    if record.is_question:
+        return [turn for turn in turns if turn.speaker == turns[-1].speaker]
+    return None if lang == "zh" else turns[-1:]
 
 
 def _windows(

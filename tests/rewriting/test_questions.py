@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 import pytest
 from builders import chat, mention, reference, zero
 
 from unstated.analysis import Turn
+from unstated.document import Document
+from unstated.references.agreement import pair_for
 from unstated.rewriting.questions import question
 from unstated.text.history import up_to_question
 
@@ -139,3 +143,55 @@ def test_the_it_of_time_and_weather_stays(last):
     lines = "Where is Lyon?", "In France.", last
     found = question(chat(*lines, references=lambda t: [reference(t, "it", "Lyon")]))
     assert (found.text, found.withheld[0].reason) == (last, "empty_it")
+
+
+def test_the_it_of_do_it_stays():
+    lines = "Why descale a kettle?", "It boils faster.", "How often should I do it?"
+    found = question(chat(*lines, references=lambda t: [reference(t, "it", "a kettle")]))
+    assert (found.text, found.withheld[0].reason) == (lines[-1], "action")
+    assert "kettle" in found.query
+
+
+@pytest.mark.parametrize(
+    ("lines", "scores", "expected"),
+    [
+        # The answer's words were never asked about.
+        (("Mac怎么截图", "按Shift。", "Linux呢"), {"Shift": 0.6, "Mac": 0.3}, "Linux怎么截图"),
+        (
+            ("唐朝有多久", "很久。", "李白是谁", "诗人。", "杜甫呢"),
+            {"唐朝": 0.6, "李白": 0.3},
+            "杜甫是谁",
+        ),
+        (("李白是谁", "诗人。", "谢谢", "不客气。", "杜甫呢"), {"李白": 0.99}, "杜甫是谁"),
+    ],
+)
+def test_a_contrast_prefers_what_its_speaker_last_asked(lines, scores, expected):
+    def references(text):
+        candidates = [mention(text, words, score) for words, score in scores.items()]
+        found = reference(text, lines[-1][:-1], candidates[0].text, "contrast")
+        return [replace(found, antecedent=candidates[0], candidates=candidates)]
+
+    assert question(chat(*lines, references=references)).text == expected
+
+
+@pytest.mark.parametrize(
+    ("lines", "phrase", "names", "expected"),
+    [
+        (("Oak or ash?", "Hm.", "Are both hard?"), "both", ("Oak", "ash"), "Are Oak and ash hard?"),
+        (
+            ("Vim or Zed?", "Hm.", "Is either free?"),
+            "either",
+            ("Vim", "Zed"),
+            "Is Vim or Zed free?",
+        ),
+        (("橡木还是白蜡", "都行。", "这两种贵吗"), "这两种", ("橡木", "白蜡"), "橡木和白蜡贵吗"),
+    ],
+)
+def test_a_phrase_for_two_becomes_both_names(lines, phrase, names, expected):
+    def references(text):
+        pair = pair_for(phrase, [mention(text, name, 0.45) for name in reversed(names)])
+        return [replace(reference(text, phrase, names[0], "nominal"), antecedent=pair)]
+
+    document = chat(*lines, references=references)
+    assert question(document).text == expected
+    assert Document.from_dict(document.to_dict()) == document

@@ -57,13 +57,15 @@ class Chains:
     def _referent(
         self, anaphor: schema.Anaphor, name: str
     ) -> tuple[str | None, tuple[Span, ...], tuple[Span, ...]]:
-        single = [anaphor.antecedent.span] if anaphor.antecedent else []
+        found = anaphor.antecedent
+        single = [found.span] if found and not found.parts else []
         chain = () if anaphor.entity is None else self._numbered(anaphor.entity).spans
         if single and single[0] not in chain:  # a corrected result, whose entity is out of date
             chain = ()
         antecedents = within(self._text, [*dict.fromkeys([*anaphor.antecedents, *single, *chain])])
         names = [self._numbered(index).name for index in anaphor.entities]
-        parts = within(self._text, [*anaphor.parts, *names])
+        together = [part.span for part in found.parts] if found else []
+        parts = within(self._text, [*anaphor.parts, *together, *names])
         if anaphor.refers_to not in (None, "text") and not anaphor.antecedents and not single:
             antecedents = ()  # likewise
         refers_to = anaphor.refers_to or ("text" if antecedents or parts else None)

@@ -20,12 +20,16 @@ class Place(BaseModel):
         return Span(self.start, self.end)
 
 
+class Antecedent(Place):
+    parts: list[Place] = []
+
+
 class Anaphor(BaseModel):
     refers_to: Literal["text", "speaker", "addressee", "none"] | None = None
     entity: int | None = None
     entities: list[int] = []  # that are the antecedent only together
     antecedents: list[Span] = []
-    antecedent: Place | None = None
+    antecedent: Antecedent | None = None
     parts: list[Span] = []
 
 

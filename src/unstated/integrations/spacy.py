@@ -82,7 +82,8 @@ def _annotated(doc: Doc, result: Document) -> Doc:
         return [span for span in widened if span]
 
     pointed_at = [z.antecedent for z in result.zeros] + [r.antecedent for r in result.references]
-    antecedents = spans(sorted({(a.start, a.end, "ANTECEDENT", "") for a in pointed_at if a}))
+    parts = (part for a in pointed_at if a for part in a.parts or [a])
+    antecedents = spans(sorted({(part.start, part.end, "ANTECEDENT", "") for part in parts}))
     attrs = {"result": json.dumps(result.to_dict())}
     doc.spans[_GROUP] = SpanGroup(doc, name=_GROUP, attrs=attrs, spans=antecedents)
     doc.spans[f"{_GROUP}_references"] = spans(

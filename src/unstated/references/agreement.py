@@ -1,9 +1,12 @@
 """Whether a reference's own words fit an entity. A small model overlooks plain clashes."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
+from operator import attrgetter
 
+from unstated.analysis import Mention, Name
 from unstated.text.abbreviations import is_common_word
+from unstated.text.pro_forms import is_dual
 from unstated.text.script import simplified
 
 _GENDERS = {
@@ -25,6 +28,21 @@ def clashes(reference: str, mentions: Collection[str]) -> bool:
         return bool(known) and gender not in known
     names = [word for word in _LATIN_WORD.findall(reference) if _is_name(word)]
     return bool(names) and not any(_is_in(name, other) for name in names for other in mentions)
+
+
+def pair_for(reference: str, candidates: Sequence[Mention]) -> Mention | None:
+    """The antecedent of a phrase such as "both", if the ranker splits its belief between two.
+
+    A pair takes the second's share from each, and what is left of the first speaks for it alone.
+    """
+    if len(candidates) < 2 or not is_dual(reference):
+        return None
+    best, second = candidates[:2]
+    if 2 * second.score < best.score - second.score:
+        return None
+    parts = [Name(one.start, one.end, one.text) for one in (best, second)]
+    first, last = sorted(parts, key=attrgetter("start"))
+    return Mention(first.start, first.end, first.text, min(2 * second.score, 1), (first, last))
 
 
 def _gender(words: str) -> str | None:

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from unstated.analysis import Entity, Reference, Zero
-from unstated.references.agreement import clashes
+from unstated.references.agreement import clashes, pair_for
 from unstated.references.anaphors import Anaphors, likely_references
 from unstated.references.entities import Antecedents, Chains, Phrase, Ranking
 from unstated.references.gaps import Gap, GapFinder
@@ -103,7 +103,11 @@ class AnaphorFinder:
             return
         ranking = self._chains.ranking(candidates)
         fields = _choice(ranked, ranking, refers_to)
-        if (antecedent := fields["antecedent"]) and kind != "contrast":
+        joins_entity = fields["antecedent"] and kind != "contrast"
+        if joins_entity and (pair := pair_for(phrase.words, list(ranking))):
+            fields["antecedent"] = pair
+        elif joins_entity:
+            antecedent = fields["antecedent"]
             fields["entity"] = self._chains.link(
                 ranking[antecedent], phrase, sentence, score * antecedent.score
             )

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from unstated.analysis import Turn
 from unstated.references.anaphors import gap_sites, token_after
 from unstated.references.labels import PRONOUNS, PRONOUNS_OF, ROLES
 from unstated.references.ranking import Ranked
@@ -35,10 +36,10 @@ class GapFinder:
         *,
         given: Sequence[int] | None,
         threshold: float | None,
-        start: int,
+        within: Sequence[Turn] | None,
     ) -> None:
-        """With `given`, the gaps are exactly those. Otherwise none lies before `start`."""
-        self._config, self._text, self._start = config, text, start
+        """With `given`, the gaps are exactly those. Otherwise they lie `within` these turns."""
+        self._config, self._text, self._within = config, text, within
         self._given = None if given is None else deque(given)
         self._threshold = config.calibration.gap_threshold if threshold is None else threshold
         self._spell = to_traditional if config.lang == "zh" and is_traditional(text) else str
@@ -55,7 +56,10 @@ class GapFinder:
             return [Gap(token, offset, 1, needed[token]) for token, offset in places]
         # An English gap follows its word, with no space between.
         offsets = tokens["start"] if self._config.lang == "zh" else np.roll(tokens["end"], 1)
-        found = gap_sites(tokens) & (scores >= self._threshold) & (offsets >= self._start)
+        found = gap_sites(tokens) & (scores >= self._threshold)
+        if self._within is not None:
+            starts, ends = np.array([(t.start, t.end) for t in self._within]).reshape(-1, 2).T
+            found &= ((starts <= offsets[:, None]) & (offsets[:, None] <= ends)).any(1)
         return [
             Gap(token, int(offsets[token]), scores[token], scores[token] * needed[token])
             for token in np.flatnonzero(found).tolist()

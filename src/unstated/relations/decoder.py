@@ -20,6 +20,7 @@ from unstated.text.tokens import Floats, Kind, Tokens
 _OUTPUTS = ("types", "senses", "subsenses", "connectives", "cues1", "cues2")
 _MAPS = ("alpha", "beta", "word_pairs")
 _TOKENS_AT_ONCE = 2048
+_NOT_ONLY = re.compile(r"[Nn]ot (?:only|just)\b")  # the models leave its first word out
 # The models overlook these once a subject comes first: "Cities should therefore plant trees".
 _LINKING_ADVERB = re.compile(
     r"(?:[\w'’-]+,? ){0,6}?"
@@ -68,6 +69,8 @@ class RelationDecoder:
         cues = _cue_spans(tokens[start:end], scored.cues) if is_stated else []
         if not cues and (adverb := _LINKING_ADVERB.match(self._text, *arg2)):
             cues = [Span(*adverb.span(1))]
+        if cues and (whole := _NOT_ONLY.match(self._text, max(cues[0].start - len("not "), 0))):
+            cues[0] = Span(whole.start(), max(whole.end(), cues[0].end))
         stated = "…".join(self._text[slice(*span)] for span in cues)
         sides = tokens[start:middle], tokens[middle:end]
         return Relation(

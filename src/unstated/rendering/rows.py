@@ -83,7 +83,9 @@ def _of_anaphor(analysis: Analysis, anaphor: Zero | Reference, words: Words) -> 
     }
     if antecedent := anaphor.antecedent:
         cells |= {
-            "antecedent": words(antecedent.start, antecedent.end),
+            "antecedent": " + ".join(
+                words(part.start, part.end) for part in antecedent.parts or [antecedent]
+            ),
             "antecedent_start": antecedent.start,
             "antecedent_end": antecedent.end,
             "antecedent_score": antecedent.score,

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from unstated.analysis import Analysis, Reference, Relation, Zero
-from unstated.rendering.selection import is_worth_showing
+from unstated.rendering.selection import is_worth_showing, shown
 
 _LINE = re.compile(r"[^\r\n]+")
 _CONTROL = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -65,7 +65,7 @@ def _of_reference(reference: Reference) -> _Note:
     antecedent, arrow = reference.antecedent, "↔" if reference.kind == "contrast" else "→"
     assert antecedent is not None
     detail = f"{reference.kind} {reference.score:.2f}, antecedent {antecedent.score:.2f}"
-    return _Note(reference.end, f"{arrow}{antecedent.text}", detail, _BOLD_CYAN)
+    return _Note(reference.end, arrow + shown(antecedent), detail, _BOLD_CYAN)
 
 
 def _of_relation(relation: Relation) -> _Note:

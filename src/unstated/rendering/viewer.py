@@ -13,7 +13,7 @@ from pathlib import Path
 from typing import Any
 
 from unstated.analysis import Analysis, Attention, Failure
-from unstated.rendering.selection import is_worth_showing
+from unstated.rendering.selection import is_worth_showing, shown
 from unstated.support import json_values
 
 STATIC = Path(__file__).parent / "static"
@@ -124,7 +124,7 @@ def _notes(document: Analysis) -> Iterator[tuple[int, str]]:
             yield turn.start, f"{turn.speaker}:"
     for reference in document.references:
         if reference.antecedent:
-            yield reference.end, f"→{reference.antecedent.text}"
+            yield reference.end, f"→{shown(reference.antecedent)}"
     for relation in filter(is_worth_showing, document.relations):
         if relation.connective:
             yield relation.arg2.start, relation.connective

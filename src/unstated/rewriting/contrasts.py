@@ -2,9 +2,12 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Iterator
+from itertools import groupby, islice
 from operator import attrgetter
+from typing import NamedTuple
 
-from unstated.analysis import Edit, Reference, Sentence
+from unstated.analysis import Analysis, Edit, Reference, Sentence, Turn
 from unstated.rewriting.edits import IN_TEXT_ORDER, spoken
 from unstated.rewriting.naming import Choice, Namer
 from unstated.rewriting.proposals import Proposal
@@ -16,6 +19,9 @@ _FRAME = re.compile(
     re.IGNORECASE,
 )
 _REACH = 200  # sentences
+_TURNS_BACK = 4
+_PROBABLE = 0.1  # the least confidence at which an earlier question leans on a name
+_STALE = 0.1  # a contrast nearly always repeats the last question, and not an older one
 _MOST_LEFT_OVER = 4  # characters of the turn, beside the contrast and its frame
 
 
@@ -47,45 +53,76 @@ def _hold_back(choice: Choice, replaced: str, score: float) -> None:
     choice.made = [one for one in choice.made if one not in doubtful]
 
 
+class _Reading(NamedTuple):
+    """An earlier question, and the phrase in it whose place a contrast may take."""
+
+    wording: str
+    replaced: str
+    weight: float
+
+
 def _asked_again(namer: Namer, contrast: Reference) -> Proposal | None:
-    analysis, replaced = namer.analysis, contrast.antecedent
-    if replaced is None or is_pro_form(replaced.text) or not analysis.turns:
+    analysis, readings = namer.analysis, list(_readings(namer, contrast))
+    if not readings:
         return None
-    own = analysis.sentences[contrast.sentence]
-    earlier = _question_with(namer, contrast, replaced.text)
-    if earlier is None:
-        return None
-    # The earlier question may itself have leant on one before it.
-    wording = spoken(
-        analysis, with_contrast(namer, earlier.start, earlier.end).edits, earlier.start, earlier.end
+    wording, replaced, weight = max(readings, key=attrgetter("weight"))
+    placed = {reading.replaced for reading in readings}
+    elsewhere = 1 - sum(one.score for one in contrast.candidates if one.text in placed)
+    total = sum(reading.weight for reading in readings) + _STALE * max(elsewhere, 0)
+    before, _, after = wording.partition(replaced)
+    new, own = (
+        before + _fitted(contrast.text, before) + after,
+        analysis.sentences[contrast.sentence],
     )
-    if replaced.text not in wording:
-        return None
-    before, _, after = wording.partition(replaced.text)
-    new = before + _fitted(contrast.text, before) + after
     rest = analysis.text[own.start : contrast.start] + " " + analysis.text[contrast.end : own.end]
     objection = "says_more" if len(_FRAME.sub("", rest)) > _MOST_LEFT_OVER else None
     edit = Edit(own.start, own.end, analysis.text[own.start : own.end], new, "contrast")
-    return Proposal(
-        contrast, edit, contrast.score * replaced.score, f"{before} {after}".strip(), objection
+    confidence = contrast.score * weight / total
+    return Proposal(contrast, edit, confidence, f"{before} {after}".strip(), objection)
+
+
+def _readings(namer: Namer, contrast: Reference) -> Iterator[_Reading]:
+    """Each candidate in its speaker's latest sentence that has it, or that leans on it."""
+    waiting = [
+        one
+        for one in contrast.candidates
+        if one.score and one.text != contrast.text and not is_pro_form(one.text)
+    ]
+    for turns_between, sentence in _said_before(namer.analysis, contrast):
+        for one in list(waiting):
+            if one.text in (wording := wording_of(namer, sentence.start, sentence.end, one.text)):
+                waiting.remove(one)
+                yield _Reading(wording, one.text, one.score * _STALE**turns_between)
+
+
+def wording_of(namer: Namer, start: int, end: int, name: str | None = None) -> str:
+    """A stretch as it stands alone, with `name` in it even if that edit is in doubt."""
+    if (start, end) not in namer.choices:  # a run of contrasts would be worked out again and again
+        namer.choices[start, end] = with_contrast(namer, start, end)
+    choice = namer.choices[start, end]
+    doubtful = (
+        one.edit
+        for one, reason in choice.refused
+        if one.name == name and reason in ("unsure", "not_needed") and one.confidence >= _PROBABLE
+        if all(one.edit.end < edit.start or edit.end < one.edit.start for edit in choice.edits)
     )
+    edits = sorted([*choice.edits, *islice(doubtful, 1)], key=IN_TEXT_ORDER)
+    return spoken(namer.analysis, edits, start, end)
 
 
-def _question_with(namer: Namer, contrast: Reference, words: str) -> Sentence | None:
-    """The same speaker's latest sentence that has `words`, or would have once it stands alone."""
-    analysis = namer.analysis
-    turns, sentences = analysis.turns or [], analysis.sentences
+def _said_before(analysis: Analysis, contrast: Reference) -> Iterator[tuple[int, Sentence]]:
+    """Its speaker's sentences, latest first, each with how many of their turns lie between."""
+    turns = analysis.turns or []
 
-    def speaker(offset: int) -> str | None:
-        return turns[max(bisect_right(turns, offset, key=attrgetter("start")) - 1, 0)].speaker
+    def turn_of(place: Sentence | Reference) -> Turn:
+        return turns[max(bisect_right(turns, place.start, key=attrgetter("start")) - 1, 0)]
 
-    def wording(sentence: Sentence) -> str:
-        edits = namer.within(sentence.start, sentence.end).edits
-        return spoken(analysis, edits, sentence.start, sentence.end)
-
-    earlier = reversed(sentences[max(contrast.sentence - _REACH, 0) : contrast.sentence])
-    own = (s for s in earlier if speaker(s.start) == speaker(contrast.start))
-    return next((s for s in own if words in wording(s)), None)
+    earlier = analysis.sentences[max(contrast.sentence - _REACH, 0) : contrast.sentence]
+    own = (
+        s for s in reversed(earlier) if turns and turn_of(s).speaker == turn_of(contrast).speaker
+    )
+    for between, (_, sentences) in enumerate(islice(groupby(own, turn_of), _TURNS_BACK)):
+        yield from ((between, sentence) for sentence in sentences)
 
 
 def _fitted(words: str, before: str) -> str:

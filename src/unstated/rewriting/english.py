@@ -37,6 +37,7 @@ _BEFORE_EMPTY_IT = re.compile(r"\bwhat (?:time|day|date|month|year) (?:is|was) $
 _AFTER_EMPTY_IT = re.compile(
     r"(?:['’]s| is| was| will)?(?: going to)? (?:rain|snow)(?:s|ed|ing)?\b"
 )
+_DOING = re.compile(r"\b(?:(?:I|you|we|they|he|she|to|should|can|not) (?:do|did)|doing|done) $")
 _PLURAL = re.compile(r"(?:[^s']s|people|men|children|police|staff)(?: of .*)?$| and ", re.I)
 
 
@@ -65,6 +66,8 @@ def objection(text: str, reference: Reference) -> str | None:
     word, start = reference.text.lower(), reference.start
     if word.endswith(("self", "selves")):
         return "reflexive"
+    if word in ("it", "this", "that") and _DOING.search(text, max(start - 16, 0), start):
+        return "action"
     is_empty = word == "it" and (
         _BEFORE_EMPTY_IT.search(text, max(start - 16, 0), start)
         or _AFTER_EMPTY_IT.match(text, reference.end)

@@ -54,6 +54,7 @@ class Namer:
         if not 0 <= self.threshold <= 1:
             raise InputError(f"the threshold must be between 0 and 1, not {threshold}")
         self.analysis, self.protection = analysis, Protection(analysis)
+        self.choices: dict[tuple[int, int], Choice] = {}  # by stretch, for callers to keep
         self._every_gap = every_gap
         self._zeros = sorted(analysis.zeros, key=attrgetter("offset"))
         pointing_back = [found for found in analysis.references if found.kind != "contrast"]

@@ -8,6 +8,7 @@ from unstated.analysis import Analysis, Edit, Mention, Name, Reference, Zero
 from unstated.rewriting import chinese, english
 from unstated.rewriting.edits import spoken
 from unstated.rewriting.pronouns import pronoun_for
+from unstated.text.hyphens import unbroken
 from unstated.text.pro_forms import is_pro_form
 
 _OPENS_WITH_PRONOUN = re.compile(r"[他她它][们們]?|其(?!他)|(?i:his|her|its|their) ")
@@ -27,7 +28,7 @@ class Proposal(NamedTuple):
 
 def name_for(analysis: Analysis, mention: Mention | Name, lang: str) -> str:
     """A mention as it should be written elsewhere: without markup, and no longer indefinite."""
-    words = " ".join(spoken(analysis, [], mention.start, mention.end).split())
+    words = " ".join(unbroken(spoken(analysis, [], mention.start, mention.end)).split())
     if not words or lang == "zh":
         return chinese.definite(words)
     return english.definite(analysis.text, mention.start, words)
@@ -39,9 +40,12 @@ def of_anaphor(analysis: Analysis, anaphor: Zero | Reference) -> Iterator[Propos
         return
     text, lang = analysis.text, _language(analysis, anaphor)
     best = anaphor.antecedent if anaphor.entity is None else analysis.entities[anaphor.entity].name
-    if not (name := name_for(analysis, best, lang)):
+    names = [name_for(analysis, part, lang) for part in anaphor.antecedent.parts or [best]]
+    if not all(names):
         return
-    objection = "no_name" if is_pro_form(name) or _OPENS_WITH_PRONOUN.match(name) else None
+    name = _conjunction(anaphor, lang).join(names)
+    is_nameless = any(is_pro_form(one) or _OPENS_WITH_PRONOUN.match(one) for one in names)
+    objection = "no_name" if is_nameless else None
     if isinstance(anaphor, Reference):
         edit = (chinese if lang == "zh" else english).in_place_of(text, anaphor, name)
         objection = english.objection(text, anaphor) or objection
@@ -63,6 +67,13 @@ def of_pronoun(analysis: Analysis, zero: Zero) -> Iterator[Proposal]:
         yield Proposal(
             zero, edit, zero.score * score, pronoun, chinese.objection(analysis.text, zero)
         )
+
+
+def _conjunction(anaphor: Zero | Reference, lang: str) -> str:
+    if lang == "zh":
+        return "和"
+    is_choice = isinstance(anaphor, Reference) and "either" in anaphor.text.lower()
+    return " or " if is_choice else " and "
 
 
 def _language(analysis: Analysis, anaphor: Zero | Reference) -> str:

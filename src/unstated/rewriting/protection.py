@@ -2,6 +2,7 @@
 
 import re
 from bisect import bisect_right
+from collections.abc import Sequence
 from operator import attrgetter
 
 from unstated.analysis import Analysis, Heading, Span, Zero
@@ -45,19 +46,15 @@ def _next_word(text: str, offset: int) -> int:
 class Protection:
     def __init__(self, analysis: Analysis) -> None:
         text = analysis.text
-        quotations = (q for q in _QUOTATION.finditer(text) if _FIRST_PERSON.search(q[0]))
+        quotations = [Span(*match.span()) for match in _QUOTATION.finditer(text)]
         headings = headings_of(analysis)
         if not analysis.turns and not analysis.headings and "\n\n" not in text.replace("\r", ""):
             # With no blank line anywhere, the lines may be a chat's.
             headings = [h for h in headings if h.start > 0]
-        self._speeches = [
-            Span(*quotation.span())
-            for quotation in _QUOTATION.finditer(text)
-            if text[quotation.start() - 1 : quotation.start()] in ("：", ":")
-        ]
+        self._speeches = [q for q in quotations if text.endswith(("：", ":"), 0, q.start)]
         self._stretches = {
             "heading": [Span(heading.start - 1, heading.end + 1) for heading in headings],
-            "quotation": [Span(*quotation.span()) for quotation in quotations],
+            "quotation": [q for q in quotations if _FIRST_PERSON.search(text, *q)],
             **{
                 reason: [Span(*match.span()) for match in pattern.finditer(text)]
                 for reason, pattern in _PROTECTED.items()
@@ -66,16 +63,16 @@ class Protection:
 
     def reason(self, start: int, end: int) -> str | None:
         """Why `[start, end)` may not be edited, if it lies strictly inside such a stretch."""
-        for reason, stretches in self._stretches.items():
-            before = bisect_right(stretches, start - 1, key=attrgetter("start")) - 1
-            if before >= 0 and end < stretches[before].end:
-                return reason
-        return None
+        return next((r for r, its in self._stretches.items() if _around(its, start, end)), None)
 
     def names_speaker(self, zero: Zero) -> bool:
         """Whether a gap in direct speech points to the words that bring that speech in."""
-        before = bisect_right(self._speeches, zero.offset - 1, key=attrgetter("start")) - 1
-        if before < 0 or zero.antecedent is None:
+        speech = _around(self._speeches, zero.offset, zero.offset)
+        if speech is None or zero.antecedent is None:
             return False
-        start, end = self._speeches[before]
-        return zero.offset < end and start - _SPEECH_TAG <= zero.antecedent.start < start
+        return speech.start - _SPEECH_TAG <= zero.antecedent.start < speech.start
+
+
+def _around(stretches: Sequence[Span], start: int, end: int) -> Span | None:
+    before = bisect_right(stretches, start - 1, key=attrgetter("start")) - 1
+    return stretches[before] if before >= 0 and end < stretches[before].end else None

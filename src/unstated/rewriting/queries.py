@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from unstated.analysis import Analysis, Reference, Turn, Zero
+from unstated.rewriting.contrasts import wording_of
 from unstated.rewriting.edits import spoken
 from unstated.rewriting.naming import Choice, Namer
 from unstated.rewriting.proposals import name_for
@@ -70,8 +71,7 @@ def _topic(namer: Namer, turn: Turn, question: str, points_back: bool) -> list[s
     is_vague = not own and "?" in question
     if not (points_back or is_vague or own & known):
         return []
-    start, end = asked[-1].start, asked[-1].end
-    previous = spoken(analysis, namer.within(start, end).edits, start, end)
+    previous = wording_of(namer, asked[-1].start, asked[-1].end)
     return list(dict.fromkeys(_content_words(previous)))[:_MOST_TOPIC_WORDS]
 
 

@@ -7,8 +7,6 @@ from dataclasses import replace
 from itertools import cycle, groupby, pairwise
 from typing import NamedTuple
 
-import numpy as np
-
 from unstated.analysis import Turn
 from unstated.text.tokens import Kind, Tokens, joined
 from unstated.text.turns import Role, role_of
@@ -21,6 +19,8 @@ _LONGEST_CLAUSE = 40
 _QUESTION_OPENING = 50
 _ANSWER_OPENING = 30
 _LINE_OPENING = 8
+# Over a byte for each token's kind, since NumPy is slow on so many short arrays.
+_PAUSE_BEFORE_WORD = re.compile(b"%c(?=%c)" % (Kind.PAUSE, Kind.WORD))
 
 
 class _Clause(NamedTuple):
@@ -97,11 +97,10 @@ def _clauses(text: str, sentences: Sequence[Tokens], turns: Sequence[Turn]) -> I
 
 
 def _cut_at_pauses(sentence: Tokens) -> Iterator[Tokens]:
-    kind = sentence["kind"]
-    cuts = 1 + np.flatnonzero((kind[:-1] == Kind.PAUSE) & (kind[1:] == Kind.WORD))
-    for start, end in pairwise([0, *cuts.tolist(), len(sentence)]):
-        clause = sentence[start:end][:_LONGEST_CLAUSE]
-        yield clause[: np.flatnonzero(clause["closes_piece"])[-1] + 1]
+    cuts = (pause.end() for pause in _PAUSE_BEFORE_WORD.finditer(sentence["kind"].tobytes()))
+    closes = sentence["closes_piece"].tobytes()
+    for start, end in pairwise([0, *cuts, len(sentence)]):
+        yield sentence[start : closes.rindex(True, start, min(end, start + _LONGEST_CLAUSE)) + 1]
 
 
 def _closed(clause: Tokens, separator: int) -> Tokens:

@@ -185,13 +185,16 @@ class Prose:
         )
 
     def _entity(self, entity: Entity) -> Entity:
-        start, end = self._span(entity.name.start, entity.name.end)
-        spans = [self._span(*span) for span in entity.spans]
-        return Entity(Name(start, end, self.source[start:end]), spans)
+        return Entity(self._name(entity.name), [self._span(*span) for span in entity.spans])
+
+    def _name(self, name: Name) -> Name:
+        start, end = self._span(name.start, name.end)
+        return Name(start, end, self.source[start:end])
 
     def _mention(self, mention: Mention) -> Mention:
         start, end = self._span(mention.start, mention.end)
-        return Mention(start, end, self.source[start:end], mention.score)
+        parts = tuple(map(self._name, mention.parts))
+        return Mention(start, end, self.source[start:end], mention.score, parts)
 
     def _relation(self, relation: Relation) -> Relation:
         return replace(

@@ -27,6 +27,7 @@ def _simplified(character: str) -> str:
     return str(_converter("t2s").convert(character)) if _HAN.match(character) else character
 
 
+@lru_cache(maxsize=1 << 13)
 def to_traditional(word: str) -> str:
     return str(_converter("s2tw").convert(word))
 

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from unstated.analysis import Span
+from unstated.support.memo import for_short_texts
 from unstated.text.lines import LIST_MARK, blocks, trim
 from unstated.text.stops import sentence_ends
 
@@ -23,12 +24,18 @@ def split_sentences(text: str, start: int = 0, end: int | None = None) -> Iterat
 
     Only whitespace, colour codes and the numbers and time stamps of lines lie outside them.
     """
-    plain = _without_colour(text[start:end])
-    for block in blocks(plain):
-        cuts = [block.start, *sentence_ends(plain, block), block.end]
-        for left, right in pairwise(cuts):
-            for sentence in _bounded(plain, trim(plain, left, right)):
-                yield Span(start + sentence.start, start + sentence.end)
+    return (Span(start + own.start, start + own.end) for own in _split(text[start:end]))
+
+
+@for_short_texts(longest=4000, count=1024)
+def _split(text: str) -> list[Span]:
+    plain = _without_colour(text)
+    return [
+        sentence
+        for block in blocks(plain)
+        for left, right in pairwise([block.start, *sentence_ends(plain, block), block.end])
+        for sentence in _bounded(plain, trim(plain, left, right))
+    ]
 
 
 def after_list_mark(text: str, start: int, end: int) -> int:

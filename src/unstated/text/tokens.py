@@ -19,6 +19,8 @@ from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
 from unstated.analysis import Sentence, Turn
+from unstated.support.memo import for_short_texts
+from unstated.text.hyphens import LINE_HYPHEN, unbroken
 from unstated.text.script import HAN, URL, simplified
 from unstated.text.sentences import COLOUR_CODE, after_list_mark, trim
 from unstated.text.stops import CITATION
@@ -51,12 +53,14 @@ TOKEN = np.dtype(
         ("speaker", np.int16),  # numbered as they first speak; 0 is unknown, or no dialogue
     ]
 )
+_UNPLACED = False, False, 0  # the last three fields
 
 _LETTER = r"[[\p{L}\p{M}\p{Nd}]--\p{Han}]"
 _PIECE = regex.compile(
     rf"{COLOUR_CODE}|{URL}"
     r"|[A-Za-z0-9._+-]{1,64}@[A-Za-z0-9-]{1,63}(?:\.[A-Za-z0-9-]{1,63})+"
-    rf"|(?![\d#*]\ufe0f?\u20e3){_LETTER}+(?:(?:['’_.-]|(?<=\d)[,:：．](?=\d)){_LETTER}+)*"
+    rf"|(?![\d#*]\ufe0f?\u20e3){_LETTER}+"
+    rf"(?:(?:{LINE_HYPHEN}|['’_.-]|(?<=\d)[,:：．](?=\d)){_LETTER}+)*"
     r"|\s+|…+|\.{2,}|—+|\X",
     regex.VERSION1,
 )
@@ -92,7 +96,7 @@ def joined(parts: Sequence[Tokens]) -> Tokens:
 
 def fold(piece: str, lang: str) -> str:
     """What the model sees: one width, one kind of quote, and simplified characters."""
-    piece = unicodedata.normalize("NFKC", piece.encode("utf-8", "replace").decode())
+    piece = unicodedata.normalize("NFKC", unbroken(piece).encode("utf-8", "replace").decode())
     piece = "..." if piece.startswith("..") else piece.replace("’", "'")
     piece = piece[0] if piece.startswith("—") else piece
     piece = _PUNCTUATION[lang].get(piece, piece)
@@ -109,6 +113,7 @@ class SentenceTokenizer:
         self.special = special
         self.lang = lang
         self._encode = lru_cache(maxsize=1 << 16)(self._encode_piece)
+        self._tokens = for_short_texts(longest=200, count=4096)(self._tokens_from)
 
     def sentences(
         self, text: str, numbered: Sequence[tuple[int, Sentence]], turns: Sequence[Turn]
@@ -127,8 +132,17 @@ class SentenceTokenizer:
 
     def __call__(self, text: str, sentence: Sentence, index: int, ends: Collection[int]) -> Tokens:
         """The tokens of sentence number `index`. A break follows each offset in `ends`."""
-        opening = after_list_mark(text, sentence.start, sentence.end)
-        line = _FINAL_CITATIONS.sub("", text[opening : sentence.end])
+        before = min(sentence.start, 1)  # a space there belongs to the first word
+        origin = sentence.start - before
+        tokens = joined([self._tokens(text[origin : sentence.end], before, sentence.end in ends)])
+        tokens["start"] += origin
+        tokens["end"] += origin
+        tokens["sentence"] = index
+        return tokens
+
+    def _tokens_from(self, text: str, first_character: int, ends_turn: bool) -> Tokens:
+        opening = after_list_mark(text, first_character, len(text))
+        line = _FINAL_CITATIONS.sub("", text[opening:])
         spaced = {codes.end() for codes in _SPACED_CODES.finditer(line)} if "\x1b" in line else ()
         commas = _spaces_for_commas(line) if self.lang == "zh" else set()
         rows = []
@@ -142,27 +156,16 @@ class SentenceTokenizer:
             else:
                 ids, kind = self.piece(text, start, end)
             if len(ids) == 1:  # nearly always, and this loop is the runtime's hottest
-                rows.append((ids[0], start, end, index, kind, True, True, False, False, 0))
+                rows.append((ids[0], start, end, 0, kind, True, True, *_UNPLACED))
             else:
                 rows += [
-                    (
-                        id_,
-                        start,
-                        end,
-                        index,
-                        kind,
-                        place == 0,
-                        place == len(ids) - 1,
-                        False,
-                        False,
-                        0,
-                    )
-                    for place, id_ in enumerate(ids)
+                    (id_, start, end, 0, kind, place == 1, place == len(ids), *_UNPLACED)
+                    for place, id_ in enumerate(ids, 1)
                 ]
         is_punctuated = any(row[4] == Kind.PAUSE for row in rows[-2:]) and rows[-1][4] != Kind.WORD
-        if sentence.end in ends or not is_punctuated:
-            place = (sentence.end, sentence.end, index)
-            rows.append((self.special.separator, *place, Kind.BREAK, True, True, False, False, 0))
+        if ends_turn or not is_punctuated:
+            place = len(text), len(text), 0
+            rows.append((self.special.separator, *place, Kind.BREAK, True, True, *_UNPLACED))
         return np.array(rows, dtype=TOKEN)
 
     def piece(self, text: str, start: int, end: int) -> tuple[list[int], int]:

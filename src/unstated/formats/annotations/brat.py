@@ -29,7 +29,8 @@ def annotations(document: Analysis) -> str:
     def point_back(source: str, anaphor: Zero | Reference, link: str) -> None:
         add("A", f"RefersTo {source} {anaphor.refers_to}")
         if best := anaphor.antecedent:
-            add("R", f"{link} Arg1:{source} Arg2:{phrase(Span(best.start, best.end))}")
+            for part in best.parts or [best]:
+                add("R", f"{link} Arg1:{source} Arg2:{phrase(Span(part.start, part.end))}")
 
     def phrase(place: Span) -> str:
         return span("Reference" if place in overt else "Mention", place)

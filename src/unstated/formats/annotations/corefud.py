@@ -101,7 +101,8 @@ def _add_entities(trees: list[Tree], document: Analysis, numbers: Iterator[int])
         for span in chain.spans:
             mentions.setdefault(_words_of(span, trees, starts), ids[index])
     for found in document.references:
-        if found.antecedent and found.entity is None and found.kind != "contrast":
+        is_loose = found.entity is None and found.kind != "contrast"
+        if is_loose and found.antecedent and not found.antecedent.parts:
             entity = entity_at(found.antecedent.start, found.antecedent.end)
             mentions.setdefault(_words_of(Span(found.start, found.end), trees, starts), entity)
     for zero in document.zeros:

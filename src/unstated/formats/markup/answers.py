@@ -6,6 +6,7 @@ from collections.abc import Iterator, Sequence
 
 from unstated.analysis import Span, Turn
 from unstated.formats.markup.markdown import markdown_prose
+from unstated.support.memo import for_short_texts
 from unstated.text.history import up_to_question
 from unstated.text.prose import Prose
 from unstated.text.turns import UNREAD, Role, role_of
@@ -16,6 +17,7 @@ _UNSPOKEN = re.compile(
     r"|\A(?:(?!<think>).)*?(?<!`)</think>",
     re.DOTALL,
 )
+_answer_prose = for_short_texts(longest=4000, count=512)(markdown_prose)
 
 
 def within_reach(text: str, turns: Sequence[Turn]) -> list[Turn]:
@@ -35,7 +37,7 @@ def chat_prose(text: str, turns: Sequence[Turn], gaps: Sequence[int]) -> tuple[P
         role = None if given else role_of(turn.speaker)
         if role is Role.ASSISTANT:
             for first, last in _spoken(text, turn):
-                prose.extend(markdown_prose(text[first:last]), first)
+                prose.extend(_answer_prose(text[first:last]), first)
         elif role not in UNREAD:
             prose.keep(turn.start, turn.end)
         if role not in UNREAD:

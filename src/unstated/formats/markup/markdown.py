@@ -6,11 +6,16 @@ markdown-it finds the blocks. It keeps no offsets inside them, so inline markup 
 import html
 import re
 from collections.abc import Iterator
+from functools import cache
+from typing import TYPE_CHECKING
 
 from unstated.analysis import Span
 from unstated.support import limits
 from unstated.text.prose import BLOCK_BREAK, Prose
 from unstated.text.script import URL
+
+if TYPE_CHECKING:
+    from markdown_it import MarkdownIt
 
 # Front matter and display mathematics, which CommonMark does not know.
 _FOREIGN_BLOCK = re.compile(
@@ -48,18 +53,26 @@ def markdown_prose(text: str) -> Prose:
     return prose
 
 
-def _blocks(text: str) -> Iterator[tuple[Span, int]]:
-    """Paragraphs, headings and table cells, less their opening marks, with a heading's level."""
+@cache
+def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
+    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2})
+    parser.enable("table").disable("inline").parse(
+        "> - a\n  b"
+    )  # it sorts its rules on first use, unlocked
+    return parser
+
+
+def _blocks(text: str) -> Iterator[tuple[Span, int]]:
+    """Paragraphs, headings and table cells, less their opening marks, with a heading's level."""
     starts = [0, *(end.end() for end in re.finditer(r"\r\n|\r|\n", text)), len(text)]
     plain = _FOREIGN_BLOCK.sub(
         lambda block: "\n" * block[0].count("\n"), re.sub(r"\r\n?", "\n", text)
     )
-    parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2})
     text, done, in_cell = text.replace("\0", "\ufffd"), 0, False  # as the parser has it
     level = 0
-    for token in parser.enable("table").disable("inline").parse(plain):
+    for token in _parser().parse(plain):
         if token.level > limits.NESTING:
             raise limits.deep_nesting()
         is_html = token.type == "html_block" and not _NO_PROSE.match(token.content)

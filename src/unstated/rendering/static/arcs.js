@@ -3,7 +3,7 @@
 import { colourOf } from "./blocks.js";
 import { shape } from "./dom.js";
 import { boxesOf } from "./geometry.js";
-import { overlap, spanOf } from "./spans.js";
+import { overlap, partsOf, spanOf } from "./spans.js";
 
 const NEAR = 80; // characters; an antecedent further off is on another line
 
@@ -52,7 +52,7 @@ export function* drawingsOf(viewer) {
     yield* cover([active.item.arg2], "u-lit");
   }
   if (active?.item.antecedent) {
-    yield* cover([spanOf(active.item.antecedent)], "u-lit", active.chain);
+    yield* cover(partsOf(active.item).map(spanOf), "u-lit", active.chain);
     yield* arc(active, true);
   }
 }

@@ -1,7 +1,7 @@
 // What a result has to show: its gaps, references, relations, and the mentions of its entities.
 
 import { nameOfClass } from "./senses.js";
-import { spanOf } from "./spans.js";
+import { partsOf, spanOf } from "./spans.js";
 
 const COLOURS = 8;
 
@@ -19,7 +19,7 @@ function chainsOf(result) {
   const chains = new Map(result.entities.map((entity, index) => [index, { ...entity, anaphors: [] }]));
   for (const anaphor of [...result.zeros, ...result.references]) {
     const { antecedent, entity, kind } = anaphor;
-    if (!antecedent || kind === "contrast") continue;
+    if (!antecedent || antecedent.parts || kind === "contrast") continue;
     const key = entity ?? antecedent.text;
     if (!chains.has(key)) chains.set(key, { name: antecedent, anaphors: [], isImplied: true });
     chains.get(key).anaphors.push(anaphor);
@@ -58,7 +58,7 @@ function referenceMark(reference, chain) {
     at: reference.end,
     span: spanOf(reference),
     label: reference.antecedent ? "" : "·",
-    name: (chain?.name ?? reference.antecedent)?.text,
+    name: chain?.name.text ?? partsOf(reference).map((part) => part.text).join(" + "),
     look: reference.kind,
   };
 }

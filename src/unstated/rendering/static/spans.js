@@ -12,6 +12,8 @@ export const wordsAt = (result, [start, end]) => charactersOf(result).slice(star
 
 export const spanOf = ({ start, end, offset }) => [start ?? offset, end ?? offset];
 
+export const partsOf = ({ antecedent }) => antecedent?.parts ?? (antecedent ? [antecedent] : []);
+
 export const isSameSpan = (a, b) => a[0] === b[0] && a[1] === b[1];
 
 export const overlap = (a, b) => a[0] < b[1] && b[0] < a[1];

@@ -5,7 +5,7 @@ import { nameAt } from "./places.js";
 import { isPronoun } from "./pronouns.js";
 import { isSameSpan, spanOf } from "./spans.js";
 
-export const joinsEntity = (anaphor) => anaphor.antecedent !== null && anaphor.kind !== "contrast";
+export const joinsEntity = (anaphor) => anaphor.antecedent !== null && !anaphor.antecedent.parts && anaphor.kind !== "contrast";
 
 // Entities in a download claim that every reference is marked, so they are never made up for a
 // model that finds none, unless the user asks for one.

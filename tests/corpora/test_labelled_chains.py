@@ -62,3 +62,28 @@ def test_a_result_of_a_model_that_finds_no_references_says_nothing_of_them(read)
 def test_a_broken_chain_is_refused_with_its_line(read, change, message):
     with pytest.raises(CorpusError, match=f"line 1: .*{message}"):
         read(STORY | change)
+
+
+def test_a_results_antecedent_in_parts_is_read_as_parts(read):
+    first, second = {"start": 0, "end": 2}, {"start": 3, "end": 5}
+    both = {
+        "start": 8,
+        "end": 10,
+        "kind": "pronoun",
+        "antecedent": first | {"parts": [first, second]},
+    }
+    (example,) = read({"text": "小王和小李来了。他俩很累。", "references": [both]})
+    assert (example.references[0].antecedents, example.references[0].parts) == (
+        (),
+        ((0, 2), (3, 5)),
+    )
+
+
+def test_unlabelled_text_is_trained_on_without_the_scored_documents(corpora):
+    name = "text-wikipedia-en"
+    every = {example.text[:40] for example in catalogue.read(name, "train", corpora).examples}
+    kept = {example.text[:40] for example in catalogue.read_for_training(name, corpora).examples}
+    labelled = (catalogue.read("unstated-real-en", split, corpora) for split in ("dev", "test"))
+    scored = {e.text[:40] for reading in labelled for e in reading.examples if e.source == name}
+    assert scored
+    assert every - kept == scored

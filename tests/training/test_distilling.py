@@ -12,10 +12,13 @@ import unstated
 from unstated.corpora.examples import Example
 from unstated.training import run
 from unstated.training.data.samples import samples
+from unstated.training.optimisation import training_plan
 from unstated.training.pruning import best_inputs, prune
 from unstated.training.recipe import Source
 from unstated.training.restoration import restore
 from unstated.training.teacher import retold
+
+FORMAT_1 = Path(__file__).parent.parent / "promises" / "format-1" / "model"
 
 
 def test_pruning_drops_an_input_that_others_predict_and_refits_by_least_squares():
@@ -87,3 +90,16 @@ def test_a_pruned_student_learns_from_its_teacher_with_no_labels(trained, recipe
     assert len(theirs & ours) > 0.7 * len(theirs | ours)
     attention = restore(tmp_path / "zh")[0].encoder.transformer.encoder.layer[0].attention
     assert attention.self.query.weight.shape == (32, 64)
+
+
+def test_a_finished_student_learns_its_teachers_answers_and_keeps_its_own_states(
+    trained, recipe, start
+):
+    changes = {"encoder": None, "base": str(trained[0]), "teacher": str(trained[0])}
+    own = recipe.model_copy(update=changes)
+    plan = training_plan(start(own), own, torch.device("cpu"))
+    terms = {name for step in range(plan.steps) for name in plan.losses(step)[1]}
+    assert {"teacher_tags", "teacher_zeros", "teacher_relations"} <= terms
+    assert "teacher_states" not in terms
+    with pytest.raises(unstated.InputError, match="different labels or tasks"):
+        start(own.model_copy(update={"teacher": str(FORMAT_1)}))

@@ -1,4 +1,5 @@
 import json
+from copy import deepcopy
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,11 +10,14 @@ from numpy.testing import assert_allclose
 
 import unstated
 from unstated import InputError
+from unstated.corpora.examples import Example
 from unstated.runtime.graphs import Graph
 from unstated.runtime.hardware import Hardware
 from unstated.training import loop, optimisation, run
 from unstated.training.data.batch import Batch
+from unstated.training.data.schedule import share_of
 from unstated.training.losses import loss_terms
+from unstated.training.precision import in_bfloat16
 from unstated.training.recipe import load_recipes
 from unstated.training.restoration import restore
 
@@ -127,3 +131,27 @@ def test_a_genre_can_be_left_out(recipe):
     assert genres() - genres(without_genres=["story"]) == {"story"}
     with pytest.raises(InputError, match="no training text has the genre 'stroy'"):
         genres(without_genres=["stroy"])
+
+
+def test_a_share_of_a_corpus_keeps_chats_whole_and_lies_in_any_larger_share():
+    turns = [Example(f"chat{n}#{turn}", "zh", "chat", "") for n in range(8) for turn in range(3)]
+    quarter, half, whole = (share_of(turns, share) for share in (0.25, 0.5, 1))
+    assert (len(quarter), len(half), whole) == (6, 12, turns)
+    assert set(quarter) < set(half)
+
+
+def test_bfloat16_changes_the_loss_little_and_leaves_the_frozen_weights_exact(recipe, start):
+    def first_loss(plan):
+        plan.network.eval()
+        return plan.losses(0)[0].item()
+
+    exact = recipe.model_copy(update={"adapter_rank": 2})
+    rounding = exact.model_copy(update={"bfloat16": True})
+    plan = optimisation.training_plan(start(rounding), rounding, CPU)
+    before = deepcopy(plan.network.state_dict())
+    with in_bfloat16(plan.network.encoder.transformer):
+        loss = first_loss(plan)
+    assert loss == pytest.approx(
+        first_loss(optimisation.training_plan(start(exact), exact, CPU)), 0.01
+    )
+    torch.testing.assert_close(plan.network.state_dict(), before, atol=0, rtol=0)

@@ -9,7 +9,7 @@ from typing import Any
 
 from unstated.corpora.examples import SPLITS, Example, Reading, Split
 from unstated.corpora.files import RESOURCES
-from unstated.corpora.labelled import read_labelled
+from unstated.corpora.labelled import read_labelled, records
 from unstated.corpora.readers import (
     canard,
     cast,
@@ -198,6 +198,20 @@ def read(name: str, split: Split, data: Path) -> Reading:
             f"{name} is not in {data}; run `unstated data download {name}`, or give --data"
         )
     return corpus.reader(data / name, split)
+
+
+def read_for_training(name: str, data: Path) -> Reading:
+    """A training split. Unlabelled text loses the documents that are labelled as dev or test."""
+    reading = read(name, "train", data)
+    if name not in _REAL_TEXT:
+        return reading
+    labels = (own for own, corpus in CORPORA.items() if name in corpus.text_from)
+    files = (BUNDLED / own / f"{split}.json" for own in labels for split in ("dev", "test"))
+    sources = [record.get("source") for file in files for _, record in records(file)]
+    scored = {source["document"] for source in sources if source and source["corpus"] == name}
+    kept = [example for example in reading.examples if example.id not in scored]
+    reading.left_out["documents of a dev or test split"] += len(reading.examples) - len(kept)
+    return Reading(kept, +reading.left_out)
 
 
 def _read_file(path: Path, data: Path) -> Reading:

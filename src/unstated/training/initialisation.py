@@ -57,6 +57,8 @@ def start(lang: str, recipe: Recipe, data: Data, checkpoints: Path) -> Start:
         config = replace(config, pretrained=None)
         if not config.architecture.word_width and any(e.references for e in examples):
             network, config = _with_references(network, config, recipe, examples)
+        if teacher:
+            teacher.check_fits(config)
     else:
         network, tokenizer, config = _from_encoder(lang, recipe, data, examples, teacher)
     if recipe.base or teacher:

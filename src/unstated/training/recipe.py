@@ -22,6 +22,7 @@ class _Strict(BaseModel):
 class Source(_Strict):
     corpus: str  # a name, or the path of a labelled file
     view: Literal["whole", "implicit-pairs", "stripped-pairs", "short-chats"] = "whole"
+    share: float = Field(default=1.0, gt=0, le=1)  # of its documents
     passes: float = Field(default=1.0, gt=0)
     until: float = Field(default=1.0, gt=0, le=1)  # the share of the run after which it is not seen
 
@@ -86,8 +87,8 @@ class Recipe(_Strict):
     def _check_combination(self) -> "Recipe":
         if self.adapter_rank and (self.vocabulary or self.heads or self.feed_forward):
             raise ValueError("adapters need a whole encoder, with no vocabulary or pruning")
-        if self.base and (self.teacher or self.heads or self.feed_forward):
-            raise ValueError("a teacher and pruning go with an encoder, not with a base")
+        if self.base and (self.heads or self.feed_forward):
+            raise ValueError("pruning goes with an encoder, not with a base")
         return self
 
 

@@ -4,6 +4,7 @@ import hashlib
 import logging
 import shutil
 from collections.abc import Mapping
+from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -22,7 +23,7 @@ from unstated.runtime.encoders import encoder_graph
 from unstated.runtime.hardware import Hardware
 from unstated.runtime.locations import locate
 from unstated.text.language import LANGUAGES
-from unstated.training.data.schedule import Data, in_view
+from unstated.training.data.schedule import Data, in_view, share_of
 from unstated.training.export.compression import compress_encoder, compress_heads
 from unstated.training.export.graphs import export_graphs
 from unstated.training.export.skeleton import thin
@@ -31,6 +32,7 @@ from unstated.training.initialisation import Start, some_windows, start
 from unstated.training.loop import run_plan
 from unstated.training.networks.adapters import merge_adapters
 from unstated.training.optimisation import training_plan
+from unstated.training.precision import in_bfloat16
 from unstated.training.pretrained import pretrained_file, public_name
 from unstated.training.recipe import Recipe
 
@@ -73,7 +75,9 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
     for batch in run.batches:
         digest.update(b"".join(sample.tokens["id"].tobytes() for sample in batch))
     digest.update(run.teacher.identity.encode() if run.teacher else b"")
-    run_plan(training_plan(run, recipe, torch.device(device)), checkpoints, digest.hexdigest())
+    plan = training_plan(run, recipe, torch.device(device))
+    with in_bfloat16(run.network.encoder.transformer) if recipe.bfloat16 else nullcontext():
+        run_plan(plan, checkpoints, digest.hexdigest())
 
     # A failure in what follows must spoil no model.
     staging = checkpoints / "model"
@@ -81,9 +85,10 @@ def train(lang: str, recipe: Recipe, *, data: Path, output: Path, device: str = 
     config = replace(run.config, pretrained=pin, provenance=_provenance(recipe, run, tokens))
     _save(run, config, pretrained, staging / lang)
     _calibrate_and_score(staging, lang, dev, recipe)
-    shutil.rmtree(output / lang, ignore_errors=True)
+    if (output / lang).exists():
+        (output / lang).rename(staging / "replaced")
     (staging / lang).rename(output / lang)
-    staging.rmdir()
+    shutil.rmtree(staging)
 
 
 def _save(run: Start, config: Config, pretrained: Path | None, folder: Path) -> None:
@@ -125,12 +130,12 @@ def _read_dev_data(lang: str, recipe: Recipe, data: Path) -> dict[str, list[Exam
 def _read_training_data(lang: str, recipe: Recipe, data: Path) -> Data:
     sources, absent = [], set(recipe.without_genres)
     for source in recipe.train:
-        reading = catalogue.read(source.corpus, "train", data)
+        reading = catalogue.read_for_training(source.corpus, data)
         absent -= {example.genre for example in reading.examples}
         own = [
             e for e in reading.examples if e.lang == lang and e.genre not in recipe.without_genres
         ]
-        examples = in_view(own, source.view)
+        examples = in_view(share_of(own, source.share), source.view)
         logger.info("%s: %d examples from %s (%s)", lang, len(examples), source.corpus, source.view)
         for reason, count in reading.left_out.items():
             logger.info("  left out: %d %s", count, reason)

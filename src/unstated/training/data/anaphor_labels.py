@@ -2,7 +2,7 @@
 
 from bisect import bisect_left
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from random import Random
 
 import numpy as np
@@ -13,7 +13,7 @@ from unstated.references.anaphors import token_after
 from unstated.references.labels import KINDS
 from unstated.references.memory import Memory
 from unstated.runtime.config import Architecture
-from unstated.text.pro_forms import is_pro_form
+from unstated.text.pro_forms import is_dual, is_pro_form
 from unstated.text.tokens import Kind, Tokens
 
 # At run time the memory is filled by a model, which overlooks mentions and counts false ones.
@@ -50,6 +50,13 @@ class TokenSpans:
         return [Span(a, b) for a, b in found if a is not None and b is not None and a <= b]
 
 
+def _by_part(reference: GoldReference, text: str) -> list[GoldReference]:
+    """A phrase for two is labelled once for each part, so that the ranker splits its belief."""
+    if len(reference.parts) == 2 and is_dual(text[slice(*reference.span)]):
+        return [replace(reference, antecedents=(part,), parts=()) for part in reference.parts]
+    return [reference]
+
+
 class AnaphorLabeller:
     """Takes an example's windows in order."""
 
@@ -73,7 +80,10 @@ class AnaphorLabeller:
         for reference in self._example.references if self._shape.has_references else ():
             for place in spans_of([reference.span]):
                 if tokens["in_body"][place.start]:
-                    labels.append(self._label(place, reference.kind, reference, spans_of))
+                    labels += [
+                        self._label(place, reference.kind, gold, spans_of)
+                        for gold in _by_part(reference, self._example.text)
+                    ]
         self._remember(tokens, spans_of, labels)
         return labels
 

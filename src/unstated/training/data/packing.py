@@ -13,6 +13,7 @@ from unstated.text.tokens import Indices, Mask
 from unstated.training.data.samples import Sample
 
 _PADDING, _HISTORY, _LEADER = -1, 0, 1
+_WIDTH_STEP = 8  # the CPU's kernels are compiled anew for each shape
 
 
 class Rows(NamedTuple):
@@ -24,7 +25,7 @@ class Rows(NamedTuple):
 
 
 def packed_rows(leaders: Sequence[Sample]) -> Rows:
-    width = max(leader.size for leader in leaders)
+    width = -(-max(leader.size for leader in leaders) // _WIDTH_STEP) * _WIDTH_STEP
     ids, positions = np.zeros((2, len(leaders), width), np.int64)
     branch, before = np.full(ids.shape, _PADDING), np.arange(ids.size)
     places = []

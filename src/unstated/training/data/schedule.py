@@ -1,6 +1,7 @@
 """The batches of a whole run, in order. The seed alone decides them, so a run can be resumed."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 from itertools import groupby
 from random import Random
@@ -17,6 +18,14 @@ from unstated.training.recipe import Recipe, Source
 Data = Sequence[tuple[Source, list[Example]]]
 
 _BATCHES_SORTED_TOGETHER = 40  # more saves padding, and mixes the corpora less within a batch
+
+
+def share_of(examples: Sequence[Example], share: float) -> list[Example]:
+    """A share of the documents, with a chat's last turns as one. A larger share holds a smaller."""
+    documents = list(dict.fromkeys(example.id.partition("#")[0] for example in examples))
+    Random(0).shuffle(documents)
+    kept = set(documents[: math.ceil(share * len(documents))])
+    return [example for example in examples if example.id.partition("#")[0] in kept]
 
 
 def in_view(examples: Sequence[Example], view: str) -> list[Example]:
@@ -48,9 +57,9 @@ def schedule(
         pool.append(sample)
         pooled += sample.size
         if pooled >= _BATCHES_SORTED_TOGETHER * recipe.batch_tokens:
-            batches += _by_length(pool, recipe.batch_tokens, random)
+            batches += _batched(pool, recipe, random)
             pool, pooled = [], 0
-    return batches + _by_length(pool, recipe.batch_tokens, random)
+    return batches + _batched(pool, recipe, random)
 
 
 def _timed(
@@ -83,11 +92,20 @@ def _packed(samples: list[Sample], random: Random) -> list[Sample]:
     return list(leaders.values())
 
 
-def _by_length(pool: list[Sample], budget: int, random: Random) -> list[list[Sample]]:
+def _batched(pool: list[Sample], recipe: Recipe, random: Random) -> list[list[Sample]]:
+    """A teacher reads no batch with a shared history, so those are kept apart."""
+    kinds: dict[bool, list[Sample]] = defaultdict(list)
+    for sample in pool:
+        kinds[bool(recipe.teacher and sample.followers)].append(sample)
+    batches = [batch for its in kinds.values() for batch in _by_length(its, recipe.batch_tokens)]
+    random.shuffle(batches)
+    return batches
+
+
+def _by_length(pool: list[Sample], budget: int) -> list[list[Sample]]:
     batches: list[list[Sample]] = []
     for sample in sorted(pool, key=lambda sample: sample.size):
         if not batches or (len(batches[-1]) + 1) * sample.size > budget:
             batches.append([])
         batches[-1].append(sample)
-    random.shuffle(batches)
     return batches

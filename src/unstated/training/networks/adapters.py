@@ -13,8 +13,12 @@ class Adapted(nn.Module):
         nn.init.zeros_(self.up.weight)
 
     def forward(self, states: Tensor) -> Tensor:
-        output: Tensor = self.frozen(states) + self.up(self.down(states))
-        return output
+        rows = states.flatten(0, -2)
+        if torch.is_autocast_enabled(rows.device.type):  # once, where each product would do it
+            rows = rows.to(torch.get_autocast_dtype(rows.device.type))
+        output: Tensor = self.frozen(rows)
+        output.addmm_(self.down(rows), self.up.weight.T.to(output.dtype))
+        return output.view(*states.shape[:-1], -1)
 
 
 def layer_of(name: str) -> int | None:

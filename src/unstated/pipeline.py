@@ -86,8 +86,8 @@ def _analyze(model: Model, record: Record, options: Options) -> Document:
     resolving = [model[its].config for its in languages if model[its].config.architecture.has_zeros]
     if resolving:
         calibration = max(resolving, key=lambda config: config.lang == lang).calibration
-        for_chats = calibration.question_threshold if record.turns else None
-        document.rewrite_threshold = for_chats or calibration.rewrite_threshold
+        for_question = calibration.question_threshold if record.is_question else None
+        document.rewrite_threshold = for_question or calibration.rewrite_threshold
     return document
 
 

@@ -15,9 +15,18 @@ def phrase(words, naming=0.0):
     return Phrase.of(TEXT, TOKENS[start : start + len(words)], naming)
 
 
+def join(chains, reference, **candidates):
+    ranking = chains.ranking((phrase(words), score) for words, score in candidates.items())
+    return chains.join(reference, ranking, 1, 1)
+
+
+def shares(chains, words, score):
+    return {m.text: m.score for m in chains.ranking([(phrase(words), score)])}
+
+
 def test_probability_is_summed_over_a_chain_and_the_name_stands_for_it():
     chains = Chains(3)
-    assert chains.link(phrase("青禾公司"), phrase("它"), 1) == 0
+    assert join(chains, phrase("它"), 青禾公司=1) == 0
     ranking = chains.ranking(
         [(phrase("李梅"), 0.4), (phrase("它"), 0.35), (phrase("青禾公司"), 0.2)]
     )
@@ -29,22 +38,28 @@ def test_probability_is_summed_over_a_chain_and_the_name_stands_for_it():
 
 def test_a_doubtful_link_passes_its_doubt_on_and_tells_nothing_of_its_entity():
     chains = Chains(3)
-    chains.link(phrase("李梅"), phrase("它"), 1, score=0.4)
-    (best,) = chains.ranking([(phrase("它"), 0.9)])
-    assert (best.text, best.score) == ("李梅", 0.36)
+    join(chains, phrase("它"), 李梅=0.4, 青禾公司=0.3)
+    assert shares(chains, "它", 0.9) == {"李梅": 0.36, "青禾公司": 0.27}
     assert chains.wordings(phrase("李梅")) == {"李梅"}
+
+
+def test_a_doubtful_nominal_joins_no_entity_and_keeps_the_rest_of_its_share():
+    chains = Chains(3)
+    assert join(chains, phrase("该公司"), 李梅=0.3) is None
+    assert shares(chains, "该公司", 0.5) == {"该公司": 0.35, "李梅": 0.15}
+    assert chains.entities() == []
 
 
 def test_only_what_is_pointed_back_to_is_an_entity():
     chains = Chains(3)
     chains.mention(phrase("李梅"))
-    chains.link(phrase("青禾公司"), phrase("该公司", naming=9), 2)
+    join(chains, phrase("该公司", naming=9), 青禾公司=1)
     (entity,) = chains.entities()
     assert (entity.name.text, entity.spans) == ("青禾公司", [(0, 4), (13, 16)])
 
 
 def test_a_pronoun_that_was_not_resolved_starts_no_entity():
-    assert Chains(3).link(phrase("它"), None, 2) is None
+    assert Chains(3).link(phrase("它"), 2) is None
 
 
 def test_the_memory_keeps_a_titles_subject_and_the_latest():

@@ -1,7 +1,7 @@
 """Mentions gathered into chains as a text is read, so that a ranking is one of entities."""
 
 from collections import defaultdict
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -13,6 +13,8 @@ from unstated.text.tokens import Tokens, joined
 
 _NO_NAME = float("-inf")
 _SURE = 0.5
+_BELIEFS = 4  # entities, for each reference
+_RECENT_REFERENCES = 400  # more than a window holds
 
 
 class Phrase(NamedTuple):
@@ -57,7 +59,7 @@ class Antecedents:
     def ranking(self, candidates: Iterable[tuple[Phrase, float]]) -> Ranking:
         return _merged((phrase.words, phrase, score) for phrase, score in candidates)
 
-    def link(self, antecedent: Phrase, anaphor: Phrase | None, sentence: int) -> None:
+    def link(self, antecedent: Phrase, sentence: int) -> None:
         if not is_pro_form(antecedent.words):
             self._recent = remember(self._recent, antecedent.tokens, self._size)
 
@@ -76,6 +78,7 @@ class Chains:
         self._at: dict[Span, _Chain] = {}
         self._named: dict[str, _Chain] = {}
         self._anaphors: dict[Span, float] = {}  # and how sure each is of its entity
+        self._beliefs: dict[Span, list[tuple[Phrase, float]]] = {}  # what each reference may be
         self._entities: list[_Chain] = []
 
     def remembered(self) -> list[Tokens]:
@@ -95,31 +98,45 @@ class Chains:
         return {phrase.words, *(chain.wordings if chain else ())}
 
     def ranking(self, candidates: Iterable[tuple[Phrase, float]]) -> Ranking:
-        """A candidate that points back itself gives way to its entity's name, with its doubt."""
+        return _merged(share for candidate in candidates for share in self._shares(*candidate))
 
-        def keyed(phrase: Phrase, score: float) -> tuple[Hashable, Phrase, float]:
-            if (chain := self._known(phrase)) is None:
-                return phrase.words, phrase, score
-            if phrase.span in self._anaphors:
-                return chain, chain.name, score * self._anaphors[phrase.span]
-            return chain, phrase, score
-
-        return _merged(keyed(*candidate) for candidate in candidates)
-
-    def link(
-        self, antecedent: Phrase, anaphor: Phrase | None, sentence: int, score: float = 1
-    ) -> int | None:
-        """Join a reference, or a gap, to its antecedent's entity, and give that entity's index."""
+    def link(self, antecedent: Phrase, sentence: int) -> int | None:
+        """Point back at a phrase, and give its entity's index."""
         if (chain := self._chain(antecedent)) is None:
             return None
-        if anaphor and anaphor.span not in self._at:
-            self._anaphors[anaphor.span] = score
-            self._add(chain, anaphor)
         self._memory.note(chain, chain.name.tokens, sentence)
         if chain.index is None:
             chain.index = len(self._entities)
             self._entities.append(chain)
         return chain.index
+
+    def join(self, reference: Phrase, ranking: Ranking, score: float, sentence: int) -> int | None:
+        """Join a reference to its best candidate's entity, and give that entity's index.
+
+        A doubtful nominal stays apart, since all that points at it would follow its mistake.
+        """
+        beliefs = [(phrase, score * mention.score) for mention, phrase in ranking.items()]
+        self._beliefs[reference.span] = beliefs[:_BELIEFS]
+        if len(self._beliefs) > _RECENT_REFERENCES:
+            del self._beliefs[next(iter(self._beliefs))]
+        antecedent, confidence = beliefs[0]
+        if confidence < _SURE and not is_pro_form(reference.words):
+            self.mention(reference)
+            return None
+        if (chain := self._chain(antecedent)) and reference.span not in self._at:
+            self._anaphors[reference.span] = confidence
+            self._add(chain, reference)
+        return self.link(antecedent, sentence)
+
+    def _shares(self, phrase: Phrase, score: float) -> Iterator[tuple[Hashable, Phrase, float]]:
+        """A candidate that points back itself passes its share on to what it may be."""
+        beliefs = self._beliefs.get(phrase.span, [])
+        for other, belief in beliefs:
+            chain = self._known(other)
+            yield chain or other.words, chain.name if chain else other, score * belief
+        if not (beliefs and is_pro_form(phrase.words)):
+            own = None if beliefs and phrase.span in self._anaphors else self._known(phrase)
+            yield own or phrase.words, phrase, score * max(1 - sum(b for _, b in beliefs), 0)
 
     def _known(self, phrase: Phrase) -> _Chain | None:
         return self._at.get(phrase.span) or self._named.get(_key(phrase))

@@ -83,7 +83,7 @@ class AnaphorFinder:
         refers_to, ranking = likeliest(ranked.referents), self._chains.ranking(ranked.candidates)
         fields = self._gaps.fields(gap, ranked, refers_to) | _choice(ranked, ranking, refers_to)
         if antecedent := fields["antecedent"]:
-            fields["entity"] = self._chains.link(ranking[antecedent], None, sentence)
+            fields["entity"] = self._chains.link(ranking[antecedent], sentence)
         self.zeros.append(Zero(sentence=sentence, score=rounded(gap.score), **fields))
 
     def _add_reference(self, overt: _Overt, phrase: Phrase, ranked: Ranked, sentence: int) -> None:
@@ -107,10 +107,7 @@ class AnaphorFinder:
         if joins_entity and (pair := pair_for(phrase.words, list(ranking))):
             fields["antecedent"] = pair
         elif joins_entity:
-            antecedent = fields["antecedent"]
-            fields["entity"] = self._chains.link(
-                ranking[antecedent], phrase, sentence, score * antecedent.score
-            )
+            fields["entity"] = self._chains.join(phrase, ranking, score, sentence)
         fields |= {**phrase.span._asdict(), "text": phrase.words, "sentence": sentence}
         self.references.append(Reference(kind=kind, score=rounded(score), **fields))
 

@@ -65,7 +65,7 @@ class Calibration:
     gap_threshold: float = 0.5
     needed_threshold: float = 0.5
     rewrite_threshold: float = 0.5
-    question_threshold: float | None = None  # for chats; by default, the same
+    question_threshold: float | None = None  # by default, the same
     reference_thresholds: dict[str, float] = field(default_factory=dict)  # by kind
     unit_threshold: float = 0.5
     relation_threshold: float = 0.5

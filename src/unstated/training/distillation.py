@@ -13,22 +13,19 @@ from unstated.runtime.config import Architecture
 from unstated.training.data.batch import Batch, Terms
 from unstated.training.networks.network import Encoding, Network
 from unstated.training.networks.zero_heads import Detection
-from unstated.training.teacher import Teacher
 
 _TEMPERATURE = 2.0
 _LEAST_LOGIT = -1.0  # a doubtful gap or unit still shows how the teacher reads one
 
 
-def state_terms(ours: Encoding, theirs: Encoding) -> Terms:
-    distances = [(a - b).square().mean(1).sum() for a, b in zip(ours[1:], theirs[1:], strict=True)]
-    return {"teacher_states": torch.stack(distances).mean()}
-
-
 def teacher_terms(
-    student: Network, ours: Encoding, source: Teacher, theirs: Encoding, batch: Batch
+    student: Network, ours: Encoding, teacher: Network, theirs: Encoding, batch: Batch
 ) -> Terms:
-    teacher = source.heads
-    terms = {"teacher_tags": _tags(ours.tags, theirs.tags, batch, student.shape)}
+    states = zip(ours[1:], theirs[1:], strict=True)
+    terms = {
+        "teacher_states": sum((a - b).square().mean(1).sum() for a, b in states) / torch.tensor(2),
+        "teacher_tags": _tags(ours.tags, theirs.tags, batch, student.shape),
+    }
     if pairs := _pairs(theirs.tags, batch, student.shape):
         indices = [batch.tensor(index) for index in argument_indices(pairs).values()]
         scores = student.relations(ours.relation_states, *indices)
@@ -40,7 +37,7 @@ def teacher_terms(
             )
         )
     if student.ranker is not None:
-        terms |= _zeros(student, ours, source, theirs, batch)
+        terms |= _zeros(student, ours, teacher, theirs, batch)
     return terms
 
 
@@ -73,9 +70,8 @@ def _pairs(tags: Tensor, batch: Batch, shape: Architecture) -> list[Pair]:
 
 
 def _zeros(
-    student: Network, ours: Encoding, source: Teacher, theirs: Encoding, batch: Batch
+    student: Network, ours: Encoding, teacher: Network, theirs: Encoding, batch: Batch
 ) -> Terms:
-    teacher = source.heads
     is_likely = (theirs.tags[:, student.shape.tags.index("gap")] > _LEAST_LOGIT).cpu().numpy()
     sites = np.concatenate([gap_sites(sample.tokens) for sample in batch.samples])
     gaps, spans = (
@@ -99,9 +95,10 @@ def _zeros(
         return terms
     found = batch.resolve(student, ours.zero_states, anaphors, spans, target.ranked[0])
     assert found.ranked is not None
-    # Each English model has its own list of prepositions in the pronouns' place.
-    names = ("scores", "roles", "pronouns") if source.config.lang == "zh" else ("scores",)
-    ranked = ((getattr(found.ranked[1], name), getattr(target.ranked[1], name)) for name in names)
+    ranked = (
+        (getattr(found.ranked[1], name), getattr(target.ranked[1], name))
+        for name in ("scores", "pronouns", "roles")
+    )
     return terms | {"teacher_zeros": _divergence((found.prior, target.prior), *ranked)}
 
 

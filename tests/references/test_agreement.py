@@ -24,18 +24,17 @@ def test_a_reference_clashes_by_gender_or_by_a_name_of_its_own(reference, mentio
 
 
 @pytest.mark.parametrize(
-    ("reference", "scores", "expected"),
+    ("reference", "best", "scores", "expected"),
     [
-        ("both", (0.5, 0.4), 0.8),
-        ("他俩", (0.5, 0.25), 0.5),
-        ("both", (0.9, 0.1), None),  # one phrase names the two
-        ("the drug", (0.5, 0.4), None),
-        ("那十两银子", (0.5, 0.4), None),
+        ("both", "ash", (0.5, 0.4), 0.8),
+        ("他俩", "ash", (0.25, 0.15), 0.1),
+        ("both", "ash and elm", (0.9, 0.1), None),
+        ("这两个孩子", "孩子", (0.6, 0.3), None),
+        ("the drug", "ash", (0.5, 0.4), None),
+        ("那十两银子", "ash", (0.5, 0.4), None),
     ],
 )
-def test_a_phrase_for_two_takes_the_two_candidates_that_share_its_belief(
-    reference, scores, expected
-):
-    pair = pair_for(reference, [Mention(4, 7, "ash", scores[0]), Mention(0, 3, "oak", scores[1])])
-    parts = Name(0, 3, "oak"), Name(4, 7, "ash")
+def test_a_phrase_for_two_takes_the_two_best_candidates(reference, best, scores, expected):
+    pair = pair_for(reference, [Mention(4, 7, best, scores[0]), Mention(0, 3, "oak", scores[1])])
+    parts = Name(0, 3, "oak"), Name(4, 7, best)
     assert pair == (expected and Mention(0, 3, "oak", expected, parts))

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from operator import attrgetter
 
 from unstated.analysis import Mention, Name
+from unstated.runtime.probabilities import rounded
 from unstated.text.abbreviations import is_common_word
 from unstated.text.pro_forms import is_dual
 from unstated.text.script import simplified
@@ -18,6 +19,8 @@ _GENDERS = {
     }.items()
     for word in words.split()
 }
+_SEVERAL = re.compile(r".[和与與及跟或、].|[们們妻妇婦]$|父母|兄弟|姐妹| (?:and|or) |[a-z]{2}s$")
+_LEAST_REST = 0.1
 _LATIN_WORD = re.compile(r"[A-Za-z][A-Za-z\d]+")
 
 
@@ -31,18 +34,17 @@ def clashes(reference: str, mentions: Collection[str]) -> bool:
 
 
 def pair_for(reference: str, candidates: Sequence[Mention]) -> Mention | None:
-    """The antecedent of a phrase such as "both", if the ranker splits its belief between two.
-
-    A pair takes the second's share from each, and what is left of the first speaks for it alone.
-    """
+    """The two best candidates, for a phrase such as "both", unless the best names two itself."""
     if len(candidates) < 2 or not is_dual(reference):
         return None
     best, second = candidates[:2]
-    if 2 * second.score < best.score - second.score:
+    if is_dual(best.text) or _SEVERAL.search(best.text) or best.text in reference:
         return None
+    # Each part has about half of the belief, and the second must beat all the rest.
+    score = min(2 * best.score, 1) * second.score / max(1 - best.score, second.score, _LEAST_REST)
     parts = [Name(one.start, one.end, one.text) for one in (best, second)]
     first, last = sorted(parts, key=attrgetter("start"))
-    return Mention(first.start, first.end, first.text, min(2 * second.score, 1), (first, last))
+    return Mention(first.start, first.end, first.text, rounded(score), (first, last))
 
 
 def _gender(words: str) -> str | None:

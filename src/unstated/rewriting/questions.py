@@ -17,7 +17,9 @@ def question(analysis: Analysis, threshold: float | None = None) -> Question:
     """`analysis` is of a chat whose last turn is the question."""
     turn = analysis.turns[-1] if analysis.turns else Turn(0, len(analysis.text), None)
     references = [counted(analysis, r) if r.start >= turn.start else r for r in analysis.references]
-    analysis = replace(analysis, references=references)
+    # A question that leans on its history needs that gap filled, whatever a translator would do.
+    zeros = [replace(z, needed=True) if z.offset >= turn.start else z for z in analysis.zeros]
+    analysis = replace(analysis, references=references, zeros=zeros)
     namer = Namer(analysis, threshold=threshold, references=True)
     choice = with_contrast(namer, turn.start, turn.end)
     text = applied(analysis.text, choice.edits, turn.start, turn.end)

@@ -2,7 +2,7 @@
 
 python benchmarks/genres.py zh-mixed|zh-apart|en-apart FOLDER
 
-It trains two short `accurate` runs, each without one half of the genres. Every dev text is then
+It trains two short `open` runs, each without one half of the genres. Every dev text is then
 read by a model that knows its genre and by one that does not, with about as much data.
 """
 
@@ -44,7 +44,7 @@ def trained_without(genres: Sequence[str], lang: str, folder: Path) -> unstated.
     if not (folder / lang).exists():
         sources = SOURCES[lang]
         changes = {"train": sources, "dev": [s.corpus for s in sources], "without_genres": genres}
-        recipe = load_recipes("accurate")[lang].model_copy(update=changes)
+        recipe = load_recipes("open")[lang].model_copy(update=changes)
         train(lang, recipe, data=catalogue.default_data_folder(), output=folder)
     return unstated.load(folder)
 

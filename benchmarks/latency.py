@@ -9,7 +9,7 @@ import os
 import subprocess
 import sys
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable
 from functools import partial
 from itertools import chain
 from random import Random
@@ -52,12 +52,13 @@ def cold_starts(model: str) -> None:
         print(f"{name:18}{seconds:6.2f} s{memory:6.0f} MB")
 
 
-def report(title: str, calls: Iterable[Callable[[], object]]) -> None:
-    times = []
-    for call in calls:
-        started = time.perf_counter()
-        call()
-        times.append(1000 * (time.perf_counter() - started))
+def timed(call: Callable[[], object]) -> float:
+    started = time.perf_counter()
+    call()
+    return 1000 * (time.perf_counter() - started)
+
+
+def report(title: str, times: list[float]) -> None:
     median, slow = np.percentile(times, [50, 99])
     print(f"{title}, {len(times)} times: median {median:.1f} ms, 99th percentile {slow:.1f} ms")
 
@@ -79,19 +80,25 @@ def warm(model: str) -> None:
     # Not before now: a child's peak memory counts what its parent had.
     import unstated
     from unstated.corpora import catalogue
+    from unstated.support import memo
 
     analyzer = unstated.load(model)
     analyzer.prepare()
     chats = catalogue.read("rewrite", "dev", catalogue.default_data_folder()).examples
-    report("three turns", (partial(analyzer.dialogue, chat.text.split("\n")) for chat in chats))
+    report("three turns", [timed(partial(analyzer.dialogue, c.text.split("\n"))) for c in chats])
     for lang in SENTENCES:
         pool, random = exchanges(lang), Random(0)
         for length in 10, 100:
-            histories = [[*chain(*random.choices(pool, k=length))] for _ in range(CHATS)]
-            calls = [
-                partial(analyzer.question, [*its, random.choice(pool)[0]]) for its in histories
-            ]
-            report(f"{lang}, a question after {length} questions and answers", calls)
+            times: dict[str, list[float]] = {"new": [], "seen": []}
+            for _ in range(CHATS):
+                memo.forget()
+                history = [*chain(*random.choices(pool, k=length))]
+                for its in times.values():
+                    its.append(
+                        timed(partial(analyzer.question, [*history, random.choice(pool)[0]]))
+                    )
+            for turns, its in times.items():
+                report(f"{lang}, a question after {length} {turns} questions and answers", its)
 
 
 if __name__ == "__main__":

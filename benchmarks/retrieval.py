@@ -3,7 +3,7 @@
     python benchmarks/retrieval.py [--model NAME] [--split dev|test] [--encoder]
 
 It needs the `mtrag`, `oasst-en`, `kdconv` and `cmrc` corpora. BM25 is always measured, and with
-`--encoder` a small sentence encoder too, which is fetched from the hub.
+`--encoder` a small sentence encoder too, which is fetched from the hub and run in bfloat16.
 """
 
 import argparse
@@ -22,6 +22,7 @@ from unstated.corpora import catalogue
 
 DEPTH = 10
 CHUNK_SIZE = 100
+BATCH = 16
 ENCODERS = {"en": "all-MiniLM-L6-v2", "zh": "paraphrase-multilingual-MiniLM-L12-v2"}
 
 # Gives the best passages' numbers for each query, in a language.
@@ -49,25 +50,37 @@ def bm25(lang: str, passages: list[str], queries: list[str]) -> np.ndarray:
 
 
 @cache
-def embedder(lang: str) -> Callable[[str], np.ndarray]:
+def embedder(lang: str) -> Callable[[list[str]], np.ndarray]:
     import torch
     from transformers import AutoModel, AutoTokenizer
 
     name = f"sentence-transformers/{ENCODERS[lang]}"
-    tokenizer, model = AutoTokenizer.from_pretrained(name), AutoModel.from_pretrained(name)
+    tokenizer, model = (
+        AutoTokenizer.from_pretrained(name),
+        AutoModel.from_pretrained(name).bfloat16(),
+    )
 
-    @cache
     @torch.inference_mode()
-    def embedded(text: str) -> np.ndarray:
-        tokens = tokenizer(text, truncation=True, max_length=256, return_tensors="pt")
-        mean = model(**tokens).last_hidden_state[0].mean(0).numpy()
-        return mean / np.linalg.norm(mean)
+    def embedded(texts: list[str]) -> np.ndarray:
+        tokens = tokenizer(
+            texts, truncation=True, max_length=256, padding=True, return_tensors="pt"
+        )
+        sums = (model(**tokens).last_hidden_state * tokens["attention_mask"].unsqueeze(2)).sum(1)
+        return torch.nn.functional.normalize(sums.float()).numpy()
 
-    return embedded
+    known: dict[str, np.ndarray] = {}
+
+    def vectors(texts: list[str]) -> np.ndarray:
+        new = sorted({*texts} - known.keys(), key=len)
+        for at in range(0, len(new), BATCH):
+            known.update(zip(new[at : at + BATCH], embedded(new[at : at + BATCH]), strict=True))
+        return np.stack([known[text] for text in texts])
+
+    return vectors
 
 
 def encoder(lang: str, passages: list[str], queries: list[str]) -> np.ndarray:
-    asked, held = (np.stack([*map(embedder(lang), texts)]) for texts in (queries, passages))
+    asked, held = map(embedder(lang), (queries, passages))
     return np.argsort(-asked @ held.T)[:, :DEPTH]
 
 

@@ -12,7 +12,6 @@ import unstated
 from unstated.corpora.examples import Example
 from unstated.training import run
 from unstated.training.data.samples import samples
-from unstated.training.optimisation import training_plan
 from unstated.training.pruning import best_inputs, prune
 from unstated.training.recipe import Source
 from unstated.training.restoration import restore
@@ -92,14 +91,12 @@ def test_a_pruned_student_learns_from_its_teacher_with_no_labels(trained, recipe
     assert attention.self.query.weight.shape == (32, 64)
 
 
-def test_a_finished_student_learns_its_teachers_answers_and_keeps_its_own_states(
-    trained, recipe, start
-):
-    changes = {"encoder": None, "base": str(trained[0]), "teacher": str(trained[0])}
-    own = recipe.model_copy(update=changes)
-    plan = training_plan(start(own), own, torch.device("cpu"))
-    terms = {name for step in range(plan.steps) for name in plan.losses(step)[1]}
-    assert {"teacher_tags", "teacher_zeros", "teacher_relations"} <= terms
-    assert "teacher_states" not in terms
-    with pytest.raises(unstated.InputError, match="different labels or tasks"):
-        start(own.model_copy(update={"teacher": str(FORMAT_1)}))
+def test_a_finished_student_keeps_its_encoder_and_takes_its_teachers_heads(trained, recipe, start):
+    changes = {"encoder": None, "base": str(FORMAT_1), "teacher": str(trained[0])}
+    student = start(recipe.model_copy(update=changes)).network
+    base, teacher = restore(FORMAT_1 / "zh")[0], restore(trained[0] / "zh")[0]
+    for ours, theirs in (
+        (student.encoder.transformer, base.encoder.transformer),
+        (student.ranker, teacher.ranker),
+    ):
+        torch.testing.assert_close(ours.state_dict(), theirs.state_dict())

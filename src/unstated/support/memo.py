@@ -2,9 +2,16 @@
 
 from collections.abc import Callable
 from functools import lru_cache, wraps
-from typing import TypeVar, cast
+from typing import Any, TypeVar, cast
+from weakref import WeakSet
 
 _Work = TypeVar("_Work", bound=Callable[..., object])
+_memos: "WeakSet[Any]" = WeakSet()
+
+
+def forget() -> None:
+    for memo in _memos:
+        memo.cache_clear()
 
 
 def for_short_texts(*, longest: int, count: int) -> Callable[[_Work], _Work]:
@@ -12,6 +19,7 @@ def for_short_texts(*, longest: int, count: int) -> Callable[[_Work], _Work]:
 
     def decorated(work: _Work) -> _Work:
         remembering = lru_cache(maxsize=count)(work)
+        _memos.add(remembering)
 
         @wraps(work)
         def either(text: str, *options: object) -> object:

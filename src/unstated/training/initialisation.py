@@ -55,10 +55,10 @@ def start(lang: str, recipe: Recipe, data: Data, checkpoints: Path) -> Start:
     if recipe.base:
         network, tokenizer, config = restore(locate(recipe.base) / lang, recipe.dropout)
         config = replace(config, pretrained=None)
-        if not config.architecture.word_width and any(e.references for e in examples):
-            network, config = _with_references(network, config, recipe, examples)
         if teacher:
-            teacher.check_fits(config)
+            network, config = _with_heads_of(teacher, network, config, recipe)
+        elif not config.architecture.word_width and any(e.references for e in examples):
+            network, config = _with_references(network, config, recipe, examples)
     else:
         network, tokenizer, config = _from_encoder(lang, recipe, data, examples, teacher)
     if recipe.base or teacher:
@@ -99,9 +99,7 @@ def _from_encoder(
         context=recipe.context,
     )
     if teacher:
-        theirs, labels = teacher.config.architecture, teacher.config.labels
-        own: dict[str, Any] = {name: getattr(shape, name) for name in _STUDENTS_OWN}
-        shape = replace(theirs, **own)
+        shape, labels = _student_shape(shape, teacher), teacher.config.labels
     else:
         whole = [e for source, its in data for e in its if source.view == "whole"]
         labels = replace(build_labels(whole or examples), prepositions=prepositions(examples))
@@ -109,6 +107,24 @@ def _from_encoder(
     if teacher:
         teacher.lend_heads(network)
     return network, pretrained.tokenizer, Config(lang, pretrained.tokenizer.special, labels, shape)
+
+
+def _student_shape(own: Architecture, teacher: Teacher) -> Architecture:
+    kept: dict[str, Any] = {name: getattr(own, name) for name in _STUDENTS_OWN}
+    return replace(teacher.config.architecture, **kept)
+
+
+def _with_heads_of(
+    teacher: Teacher, base: Network, config: Config, recipe: Recipe
+) -> tuple[Network, Config]:
+    """A finished model's encoder under the teacher's heads."""
+    shape, labels = _student_shape(config.architecture, teacher), teacher.config.labels
+    network = Network(base.encoder.transformer, shape, labels, recipe.dropout)
+    if shape.width == config.architecture.width:
+        network.encoder.tagger = base.encoder.tagger
+    teacher.lend_heads(network)
+    calibration = teacher.config.calibration
+    return network, replace(config, architecture=shape, labels=labels, calibration=calibration)
 
 
 def _with_references(

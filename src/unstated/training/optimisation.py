@@ -7,7 +7,7 @@ import torch
 from torch import Tensor, nn
 
 from unstated.training.data.batch import Batch, Terms
-from unstated.training.distillation import state_terms, teacher_terms
+from unstated.training.distillation import teacher_terms
 from unstated.training.initialisation import Start
 from unstated.training.loop import TrainingPlan
 from unstated.training.losses import loss_terms
@@ -29,9 +29,7 @@ def training_plan(start: Start, recipe: Recipe, device: torch.device) -> Trainin
         # A teacher would have to read a shared history once for each of its last turns.
         if teacher and not any(leader.followers for leader in batches[step]):
             theirs = teacher.encode(batch, start.tokenizer.special)
-            terms |= teacher_terms(network, encoding, teacher, theirs, batch)
-            if not recipe.base:  # a finished model's own heads read other states
-                terms |= state_terms(encoding, theirs)
+            terms |= teacher_terms(network, encoding, teacher.heads, theirs, batch)
         weighted = [getattr(recipe.losses, name) * term for name, term in terms.items()]
         return torch.stack(weighted).sum() * _TOKENS_PER_ITEM / recipe.batch_tokens, terms
 

@@ -140,3 +140,4 @@ def _apply(tables: dict[str, Any], setting: str) -> None:
         target[last] = value
         if last == "encoder":
             target.pop("revision", None)  # it pins the recipe's own encoder
+            target.pop("base", None)

@@ -151,7 +151,8 @@ def _provenance(recipe: Recipe, run: Start, tokens: int) -> dict[str, Any]:
         public_name(s.corpus) if catalogue.is_labelled_file(s.corpus) else s.corpus
         for s in recipe.train
     ]
-    before = (run.teacher.config if run.teacher else run.config).provenance.get("corpora", [])
+    sources = [run.config, run.teacher.config] if run.teacher else [run.config]
+    before = [name for source in sources for name in source.provenance.get("corpora", [])]
     tensor = run.network.relations.tensor_layer
     return {
         "corpora": list(dict.fromkeys([*before, *corpora])),

@@ -1,7 +1,6 @@
 """A finished model as a teacher: its view of each of the student's windows, and its heads."""
 
 import sqlite3
-from dataclasses import replace
 from hashlib import sha256
 from itertools import pairwise
 from pathlib import Path
@@ -9,8 +8,6 @@ from pathlib import Path
 import numpy as np
 import torch
 
-from unstated.errors import InputError
-from unstated.runtime.config import Config
 from unstated.runtime.hardware import Hardware
 from unstated.runtime.model import LanguageModel
 from unstated.text.tokens import Floats, Indices, Kind, SentenceTokenizer, SpecialIds
@@ -39,18 +36,6 @@ class Teacher:
         learned = self.heads.state_dict().items()
         heads = {name: value for name, value in learned if not name.startswith("encoder.")}
         student.load_state_dict(heads, strict=False)
-
-    def check_fits(self, student: Config) -> None:
-        """A finished student keeps its own heads, so they must give the same outputs."""
-
-        def outputs(config: Config) -> object:
-            return replace(config.labels, prepositions=[]), config.architecture.has_references
-
-        if outputs(student) != outputs(self.config):
-            raise InputError(
-                "the teacher and the base have different labels or tasks; "
-                "choose another teacher, or train from an encoder"
-            )
 
     def encode(self, batch: Batch, special: SpecialIds) -> Encoding:
         """Lined up with the student's tokens. `special` are the student's own."""

@@ -5,6 +5,7 @@ import pytest
 
 import unstated
 from unstated import ModelError
+from unstated.corpora.catalogue import CORPORA
 from unstated.runtime.config import Config
 from unstated.runtime.encoders import PRETRAINED
 from unstated.runtime.locations import BUNDLED_MODELS
@@ -49,7 +50,7 @@ def test_a_newer_or_malformed_config_is_refused(folder, change, message):
 
 
 def test_a_missing_model_or_language_says_what_to_give(folder):
-    with pytest.raises(ModelError, match="give accurate, fast, a folder or a hub repository"):
+    with pytest.raises(ModelError, match="give accurate, fast, open, a folder or a hub repository"):
         unstated.load(str(folder / "typo"))
     with pytest.raises(ModelError, match="no zh part"):
         unstated.load(folder)("你好。")
@@ -62,8 +63,21 @@ def test_the_bundled_models_fit_their_budget_and_hold_no_pickle():
 
 
 @pytest.mark.parametrize("lang", ["zh", "en"])
-def test_the_accurate_model_ships_whole_and_without_its_encoder(lang):
-    folder = BUNDLED_MODELS / "accurate" / lang
+def test_the_open_model_has_no_data_that_forbids_commercial_use(lang):
+    folder = BUNDLED_MODELS / "open" / lang
+    provenance = Config.load(folder).provenance
+    names = {*provenance["corpora"]}
+    names |= {source for name in names for source in CORPORA[name].text_from}
+    allowed = "Apache-2.0", "CC BY", "CC0", "MIT", "Unlicense", "public domain"
+    assert all(CORPORA[name].licence.startswith(allowed) for name in names)
+    assert provenance["teacher"] is None
+    assert "allows commercial use" in (folder / "README.md").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("lang", ["zh", "en"])
+@pytest.mark.parametrize("model", ["accurate", "open"])
+def test_a_model_with_adapters_ships_whole_and_without_its_encoder(model, lang):
+    folder = BUNDLED_MODELS / model / lang
     config = Config.load(folder)
     assert config.with_checksums(folder) == config
     assert sum(path.stat().st_size for path in folder.iterdir()) <= 11_000_000

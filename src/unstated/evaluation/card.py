@@ -94,4 +94,6 @@ def _terms(config: Config) -> str:
             f" Some of it ({', '.join(restricted)}) is for research or non-commercial use only, or "
             "states no licence, so **treat these weights as for research use only**."
         )
+    elif licences.keys() == {*_corpora(config)}:
+        terms += " All of that data allows commercial use. Some asks for credit, or to share alike."
     return terms + "\n"

@@ -67,7 +67,7 @@ Files = Annotated[
 Text = Annotated[str | None, typer.Option("--text", help="A text to use in place of files.")]
 LangOption = Annotated[Lang, typer.Option("--lang", help="The language of every sentence.")]
 Model = Annotated[
-    str, typer.Option("--model", help="fast, accurate, a folder or a hub repository.")
+    str, typer.Option("--model", help="fast, accurate, open, a folder or a hub repository.")
 ]
 Output = Annotated[
     Path | None,

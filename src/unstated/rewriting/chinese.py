@@ -5,7 +5,7 @@ import re
 from unstated.analysis import Edit, Reference, Zero
 from unstated.text.script import HAN, simplified
 
-_CLASSIFIERS = "位名个家只条头匹辆台部本张款种座所间份件批群支艘架棵块项场套篇首栋片枚把"
+_CLASSIFIERS = "位名个家只条头匹辆台部本张款种座所间份件批群支艘架棵块项场套篇首栋片枚把盒瓶袋箱"
 _INDEFINITE = re.compile(f"有?[一某]([{_CLASSIFIERS}])(?=.)")
 _TIME = re.compile("[今明昨前后去][天日年晚早]|现在|目前|最近|[上下本这]个?(?:周|月|星期)|周末")
 # None of these can follow a subject.

@@ -12,7 +12,7 @@ _NEVER_NAMES = frozenset(
 )
 _CASE_REACH = 2000
 _INDEFINITE = re.compile(
-    r"(?:an?|another|some|one) (?!of )|(?=(?:two|three|four|five|several) )", re.I
+    r"(?:an?|another|some|one) (?!of |or |and )|(?=(?:two|three|four|five|several) )", re.I
 )
 _OPENS_SENTENCE = re.compile(r"""(?:^|[.!?:\n])[\s"“‘(*_#>-]*$""")
 _POSSESSIVES = frozenset("his its their hers theirs".split())
@@ -38,6 +38,8 @@ _AFTER_EMPTY_IT = re.compile(
     r"(?:['’]s| is| was| will)?(?: going to)? (?:rain|snow)(?:s|ed|ing)?\b"
 )
 _DOING = re.compile(r"\b(?:(?:I|you|we|they|he|she|to|should|can|not) (?:do|did)|doing|done) $")
+_PREPOSITION = re.compile(r"\b(?:from|near|around|in|to|of) $", re.I)
+_MOTION = re.compile(r"\b(?:(?:go|get+|travel+|mov|fl|driv|return)(?:e?[sd]|e|y|ing)?|went|got) $")
 _PLURAL = re.compile(r"(?:[^s']s|people|men|children|police|staff)(?: of .*)?$| and ", re.I)
 
 
@@ -89,6 +91,8 @@ def in_place_of(text: str, reference: Reference, name: str) -> Edit:
             if name.endswith("s") and pronoun.startswith("their") and _PLURAL.search(name)
             else "'s"
         )
+    elif pronoun == "there":
+        words = _place_preposition(text[max(start - 16, 0) : start]) + name
     elif reference.kind == "pronoun" and (clitic := _CLITIC.match(text, end)):
         verb = _full_form(clitic[1].lower(), clitic[2])
         words, end = f"{name} {_SINGULAR.get(verb, verb) if needs_singular else verb}", clitic.end()
@@ -99,6 +103,12 @@ def in_place_of(text: str, reference: Reference, name: str) -> Edit:
     if text[start].isupper() and _OPENS_SENTENCE.search(text[max(start - 12, 0) : start]):
         words = capitalised(words)
     return Edit(start, end, text[start:end], words, "reference")
+
+
+def _place_preposition(before: str) -> str:
+    if _PREPOSITION.search(before):
+        return ""
+    return "to " if _MOTION.search(before) else "in "
 
 
 def capitalised(words: str) -> str:

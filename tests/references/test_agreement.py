@@ -38,3 +38,12 @@ def test_a_phrase_for_two_takes_the_two_best_candidates(reference, best, scores,
     pair = pair_for(reference, [Mention(4, 7, best, scores[0]), Mention(0, 3, "oak", scores[1])])
     parts = Name(0, 3, "oak"), Name(4, 7, best)
     assert pair == (expected and Mention(0, 3, "oak", expected, parts))
+
+
+def test_a_pair_never_has_one_part_inside_the_other():
+    candidates = (
+        Mention(7, 10, "ash", 0.5),
+        Mention(0, 10, "oak or ash", 0.3),
+        Mention(0, 3, "oak", 0.2),
+    )
+    assert [part.text for part in pair_for("both", candidates).parts] == ["oak", "ash"]

@@ -35,10 +35,11 @@ def clashes(reference: str, mentions: Collection[str]) -> bool:
 
 def pair_for(reference: str, candidates: Sequence[Mention]) -> Mention | None:
     """The two best candidates, for a phrase such as "both", unless the best names two itself."""
-    if len(candidates) < 2 or not is_dual(reference):
+    if not (candidates and is_dual(reference)):
         return None
-    best, second = candidates[:2]
-    if is_dual(best.text) or _SEVERAL.search(best.text) or best.text in reference:
+    best, *rest = candidates
+    second = next((c for c in rest if not (best.text in c.text and _SEVERAL.search(c.text))), None)
+    if not second or is_dual(best.text) or _SEVERAL.search(best.text) or best.text in reference:
         return None
     # Each part has about half of the belief, and the second must beat all the rest.
     score = min(2 * best.score, 1) * second.score / max(1 - best.score, second.score, _LEAST_REST)

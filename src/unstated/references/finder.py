@@ -103,11 +103,11 @@ class AnaphorFinder:
             return
         ranking = self._chains.ranking(candidates)
         fields = _choice(ranked, ranking, refers_to)
-        joins_entity = fields["antecedent"] and kind != "contrast"
-        if joins_entity and (pair := pair_for(phrase.words, list(ranking))):
-            fields["antecedent"] = pair
-        elif joins_entity:
-            fields["entity"] = self._chains.join(phrase, ranking, score, sentence)
+        if fields["antecedent"] and kind != "contrast":
+            if pair := pair_for(phrase.words, list(ranking)):
+                fields["antecedent"] = pair
+            else:
+                fields["entity"] = self._chains.join(phrase, ranking, score, sentence)
         fields |= {**phrase.span._asdict(), "text": phrase.words, "sentence": sentence}
         self.references.append(Reference(kind=kind, score=rounded(score), **fields))
 

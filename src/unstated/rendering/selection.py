@@ -1,4 +1,4 @@
-"""Which relations a reader is shown. Results keep them all."""
+"""What a reader is shown of relations and antecedents. Results keep everything."""
 
 from unstated.analysis import Mention, Relation
 

@@ -70,10 +70,8 @@ def _asked_again(namer: Namer, contrast: Reference) -> Proposal | None:
     elsewhere = 1 - sum(one.score for one in contrast.candidates if one.text in placed)
     total = sum(reading.weight for reading in readings) + _STALE * max(elsewhere, 0)
     before, _, after = wording.partition(replaced)
-    new, own = (
-        before + _fitted(contrast.text, before) + after,
-        analysis.sentences[contrast.sentence],
-    )
+    new = before + _fitted(contrast.text, before) + after
+    own = analysis.sentences[contrast.sentence]
     rest = analysis.text[own.start : contrast.start] + " " + analysis.text[contrast.end : own.end]
     objection = "says_more" if len(_FRAME.sub("", rest)) > _MOST_LEFT_OVER else None
     edit = Edit(own.start, own.end, analysis.text[own.start : own.end], new, "contrast")

@@ -16,8 +16,6 @@ def unbroken(text: str) -> str:
 def _joined(word: re.Match[str]) -> str:
     first, second = word.groups()
     is_compound = is_common_word(first) and is_common_word(second)
-    return (
-        f"{first}-{second}"
-        if is_compound and not is_common_word(first + second)
-        else first + second
-    )
+    if is_compound and not is_common_word(first + second):
+        return f"{first}-{second}"
+    return first + second

@@ -1,4 +1,4 @@
-"""Training in bfloat16, which is about three times as fast on a CPU that has it."""
+"""Training in bfloat16, which pays only on a CPU that has such instructions."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager

@@ -58,9 +58,8 @@ def _parser() -> "MarkdownIt":
     from markdown_it import MarkdownIt
 
     parser = MarkdownIt("commonmark", {"maxNesting": limits.NESTING + 2})
-    parser.enable("table").disable("inline").parse(
-        "> - a\n  b"
-    )  # it sorts its rules on first use, unlocked
+    parser.enable("table").disable("inline")
+    parser.parse("> - a\n  b")  # it sorts its rules on first use, which threads must not share
     return parser
 
 

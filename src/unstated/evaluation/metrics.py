@@ -94,10 +94,10 @@ class Tally:
             self._counts[document, name, column] += amount
 
     def value(self, statistic: Statistic) -> float:
-        return _percent(statistic(self._array()[0].sum(0)))
+        return _percent(statistic(self.counts()[0].sum(0)))
 
     def score(self, name: str, statistic: Statistic, baselines: Mapping[str, "Tally"]) -> Score:
-        counts, classes = self._array()
+        counts, classes = self.counts()
         total, size = counts.sum(0), len(counts)
         random = np.random.default_rng(0)
         draws = [counts[random.integers(size or 1, size=size)].sum(0) for _ in range(_RESAMPLES)]
@@ -121,7 +121,8 @@ class Tally:
             resamples=resamples.tolist(),
         )
 
-    def _array(self) -> tuple[Counts, Sequence[str]]:
+    def counts(self) -> tuple[Counts, Sequence[str]]:
+        """[documents, classes, 3], and the classes' names."""
         classes = sorted({name for _, name, _ in self._counts})
         rows = {document: row for row, document in enumerate(self._genres)}
         counts = np.zeros((len(rows), len(classes), 3))

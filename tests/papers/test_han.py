@@ -11,14 +11,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from unstated.analysis import Span
+from unstated.corpora import catalogue
 from unstated.corpora.examples import Example, GoldZero
 from unstated.errors import CorpusError, InputError
 from unstated.papers.han import ontonotes
 from unstated.papers.han.batches import Batcher
-from unstated.papers.han.model import FEATURES, VARIANTS
-from unstated.papers.han.open_data import text_items
+from unstated.papers.han.model import BASELINE, FEATURES, FULL, VARIANTS
+from unstated.papers.han.open_data import open_corpus, text_items
 from unstated.papers.han.resolver import Resolver, f_score
 from unstated.papers.han.settings import Settings
+from unstated.papers.han.tagged import Tagged
 from unstated.papers.han.trees import parse_trees
 from unstated.papers.words import Vocabulary
 
@@ -65,6 +67,13 @@ ONF = (
     + f"{'=' * 120}\nCoreference chains for section 0:\n---------------------------------\n{CHAINS}"
 )
 PARSE = "\n\n".join(TREES)
+PUPPY = Example(
+    "a",
+    "zh",
+    "",
+    "老师的女儿买了一只小狗。很高兴。",
+    zeros=(GoldZero(12, antecedents=(Span(0, 5),)),),
+)
 
 
 def release(tmp_path, **files):
@@ -168,12 +177,49 @@ def test_equation_15_counts_a_zero_without_candidates_for_recall_alone(items):
 
 
 def test_chunks_stand_in_for_trees():
-    zero = GoldZero(12, antecedents=(Span(0, 5),))
-    (item,), _ = text_items(
-        Example("a", "zh", "", "老师的女儿买了一只小狗。很高兴。"), "own", [zero]
-    )
+    (item,) = text_items(PUPPY, "own", Settings())
     found = {"".join(candidate.words): candidate.is_right for candidate in item.candidates}
     assert found == {"老师": 0, "女儿": 0, "老师的女儿": 1, "小狗": 0, "一只小狗": 0}
+
+
+def test_the_proposer_reaches_past_two_sentences_and_only_backwards():
+    text = "王芳是一名医生。天黑了。雨很大。路很滑。还是赶到了医院，救了病人。"
+    zero = GoldZero(text.index("还是"), antecedents=(Span(0, 2),))
+    example = Example("a", "zh", "", text, zeros=(zero,))
+    (item,) = text_items(example, "own", Settings(candidates="proposer"))
+    (right,) = (candidate for candidate in item.candidates if candidate.is_right)
+    assert ("".join(right.words), right.back) == ("王芳", 4)
+    assert "distance 3" in right.features
+    assert all(candidate.back for candidate in item.candidates)
+
+
+def test_a_candidate_may_cut_a_word():
+    sentence = Tagged(("其原", "素材"), ["r", "n"], [Span(3, 5), Span(6, 8)])
+    assert sentence.cut_at(3) == sentence.cut_at(5) == sentence.cut_at(8) == sentence
+    assert sentence.cut_at(4) == Tagged(
+        ("其", "原", "素材"), ["r", "r", "n"], [Span(3, 4), Span(4, 5), Span(6, 8)]
+    )
+
+
+def test_stored_candidates_give_the_same_items(tmp_path):
+    settings = Settings(corpora="unstated-texts", candidates="proposer", most_documents=3)
+    first, again = (open_corpus(tmp_path, settings, ["dev"]).needed("dev") for _ in range(2))
+    example = catalogue.read("unstated-texts", "dev", tmp_path).examples[0]
+    assert first == again
+    assert first[0] in text_items(example, "unstated-texts", settings)
+
+
+@pytest.mark.parametrize(("row", "is_read"), [(FULL, True), (BASELINE, False)])
+def test_only_the_baseline_ignores_a_candidates_context(items, row, is_read):
+    item, name = items[1], items[1].candidates[0]
+    moved = replace(item, candidates=(replace(name, sentence=("小王", "书", "新")),))
+    vocabulary = Vocabulary(sorted(name.sentence))
+    batcher = Batcher.fit(items, vocabulary, Settings(state_size=8, hidden_size=8))
+    torch.manual_seed(0)
+    model = Resolver(row, batcher, torch.randn(len(vocabulary), 4))
+    model.network.eval()
+    before, after = model.scores([item, moved])
+    assert (abs(before[0] - after[0]) > 1e-5) == is_read
 
 
 def test_each_ablation_changes_the_scores_and_company_does_not(items):
@@ -218,6 +264,7 @@ def test_from_files_to_report_and_a_saved_model(command, tmp_path):
     report = (output / "report.md").read_text("utf-8")
     assert "| Nearest candidate | 50.0 | 50.0 |" in report
     assert "| HAN-PL | 100.0 ± 0.0 | 100.0 ± 0.0 |" in report
+    assert "| Without self-attention | 100.0 ± 0.0 | +0.0 (+0.0 to +0.0) |" in report
     assert all(
         (output / name).read_bytes()[1:4] == b"PNG" for name in re.findall(r"\((\S+png)\)", report)
     )

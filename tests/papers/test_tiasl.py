@@ -3,18 +3,21 @@
 import csv
 import io
 import json
+from collections import Counter
+from math import log
 from random import Random
 
+import numpy as np
 import pytest
+import spacy
 import torch
 
 from unstated.errors import CorpusError, InputError
-from unstated.papers.tables import p_greater
 from unstated.papers.tiasl.classifier import Classifier, scores, training_rows
 from unstated.papers.tiasl.model import VARIANTS
-from unstated.papers.tiasl.pairs import Pair
+from unstated.papers.tiasl.pairs import Pair, open_corpus
 from unstated.papers.tiasl.readers import read_corpus
-from unstated.papers.tiasl.settings import Settings
+from unstated.papers.tiasl.settings import Settings, for_open_data
 from unstated.papers.words import Vocabulary, load_vectors
 from unstated.training.networks.tiasl import SparseTensorLayer
 
@@ -39,7 +42,14 @@ def pipe(section, rows):
     lines = (
         fields(
             48,
-            {0: k, 1: section, 24: FIRST, 34: second, **dict(zip((11, 13), senses, strict=False))},
+            {
+                0: k,
+                1: section,
+                2: "01",
+                24: FIRST,
+                34: second,
+                **dict(zip((11, 13), senses, strict=False)),
+            },
         )
         for k, second, senses in rows
     )
@@ -138,6 +148,7 @@ def test_every_layout_gives_the_same_pairs(tmp_path, layout):
             "it rained",
             ("Contingency", "Comparison"),
         )
+        assert pair.document
     assert corpus.left_out.total() == (9 if layout in (pdtb3, rels) else 6)
     assert read_corpus(tmp_path, Settings(level=2)).splits["dev"][0].senses == (
         "Contingency.Pragmatic cause",
@@ -199,10 +210,6 @@ def test_several_senses_in_training_and_scoring():
     assert scores(pairs, list("BBCB"), list("ABC")) == {"f1": 73.33, "accuracy": 75}  # 0.8 and 2/3
 
 
-def test_the_t_test_is_one_tailed():
-    assert (p_greater([2, 3, 4], [0, 1, 2]), p_greater([0, 1, 2], [2, 3, 4])) == ("0.035", "0.965")
-
-
 def test_the_tensor_over_every_pair_is_equation_12_for_each():
     torch.manual_seed(0)
     layer, first, second = (
@@ -235,6 +242,53 @@ def test_vectors_are_read_from_both_text_formats(tmp_path):
     (tmp_path / "v").write_text("a 1 2\nb 3\n")
     with pytest.raises(InputError, match="line 2: expected a word and 2 numbers"):
         load_vectors(["a", "b"], 50, tmp_path / "v", None)
+
+
+def test_a_spacy_models_vectors_are_cut_to_their_principal_components(tmp_path):
+    spacy_model = spacy.blank("en")
+    spacy_model.to_disk(tmp_path)
+    with pytest.raises(InputError, match="medium or large spaCy model"):
+        load_vectors("abz", 1, tmp_path, None)
+    for word, vector in {"a": [1, 1, 5], "b": [3, 3, 5], "c": [9, 0, 0]}.items():
+        spacy_model.vocab.set_vector(word, np.array(vector, np.float32))
+    spacy_model.to_disk(tmp_path)
+    vectors = load_vectors("abz", 1, tmp_path, None)
+    a, b, unknown = vectors.table[vectors.vocabulary.encode("abz"), 0].tolist()
+    assert (abs(a), a + b, unknown) == pytest.approx((0.6, 0, 0), abs=1e-6)
+    assert "2 of the corpus's 3 words" in vectors.origin
+
+
+def test_balanced_classes_count_equally_in_the_loss():
+    pairs = [Pair("", "a", "a", (sense,)) for sense in "AAAB"]
+
+    def loss(**changes):
+        settings = Settings(dropout=0, **changes)
+        model = Classifier("lstm", ["A", "B"], Vocabulary(["a"]), settings, torch.zeros(3, 2))
+        output = model.network.classifier[-1]
+        output.weight.data.zero_()
+        output.bias.data = torch.tensor([0.8, 0.2]).log()
+        return model.plan(pairs, 1).losses(0)[0].item()
+
+    assert loss() == pytest.approx(-log(0.8**3 * 0.2) / 4)
+    assert loss(balance_classes=True) == pytest.approx(-log(0.8 * 0.2) / 2)
+
+
+def test_the_open_pairs_are_scored_on_peoples_labels_alone(corpora):
+    corpus = open_corpus(corpora, Settings(corpora="discogem, unstated-pairs-en"))
+    assert [Counter(pair.source for pair in pairs) for pairs in corpus.splits.values()] == [
+        {"discogem": 4385, "unstated-pairs-en": 750},
+        {"discogem": 626},
+        {"discogem": 1488},
+    ]
+
+
+def test_an_added_corpus_that_is_missing_is_left_out_aloud(tmp_path, caplog):
+    assert for_open_data(tmp_path)["corpora"] == [
+        "gum",
+        "unstated-passages-en",
+        "unstated-pairs-en",
+    ]
+    assert "run `unstated data download discogem`" in caplog.text
 
 
 def test_from_files_to_report_and_a_saved_model(command, tmp_path):
@@ -270,8 +324,17 @@ def test_from_files_to_report_and_a_saved_model(command, tmp_path):
     report = (output / "report.md").read_text("utf-8")
     assert "| Baseline | 50.0 | 50.0 | 50.0 | 16.7 | 33.3 |" in report
     assert "| 100.0 ± 0.0 | 100.0 ± 0.0 |\n\nOf TIASL's" in report
+    assert "| TIASL over Bi-LSTM | +0.0 (+0.0 to +0.0) |" in report
     runs = json.loads((output / "scores.json").read_bytes())["runs"]
     assert runs["k-max/all-classes"][0]["sparsity"] == 0 < runs["tiasl/all-classes"][0]["sparsity"]
+
+    tuning = "reproduce", "tiasl", *corpus, "--vectors", tmp_path / "vectors.txt", *options
+    tuning += "-o", tmp_path / "tuned", "--seeds", 1, "--row"
+    assert "add --dev-only" in command(*tuning, "lstm").err
+    assert "give one of lstm, " in command(*tuning, "rnn", "--dev-only").err
+    assert command(*tuning, "lstm", "--dev-only").status == 0
+    ((name, (result,)),) = json.loads((tmp_path / "tuned/scores.json").read_bytes())["runs"].items()
+    assert (name, "f1" in result) == ("lstm/all-classes", False)
 
     model = output / "models" / "tiasl-1"
     assert json.loads(command("reproduce", "evaluate", model, *corpus).out)["f1"] == 100

@@ -12,7 +12,7 @@ from unstated.errors import ModelError
 from unstated.papers.runs import write_json
 from unstated.runtime.config import damaged
 
-PAPER_MODEL_FORMAT = 1
+PAPER_MODEL_FORMAT = 2  # in 1, HAN-PL's baseline read the candidate's context
 
 
 def save_model(folder: Path, paper: str, config: dict[str, Any], network: nn.Module) -> None:

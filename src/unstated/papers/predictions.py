@@ -33,7 +33,7 @@ def score(folder: Path, corpus: Path | None, data: Path, split: Split) -> Result
         remedy = "give --corpus" if config["has_trees"] else "leave --corpus out"
         raise ModelError(f"the model has the features of another kind of corpus; {remedy}")
     resolver = Resolver.restore(config, weights)
-    items = han.load_corpus(corpus, data, resolver.settings).needed(split)
+    items = han.load_corpus(corpus, data, resolver.settings, [split]).needed(split)
     nearest = f_score(items, [item.nearest for item in items])
     return {
         "split": split,
@@ -92,5 +92,7 @@ def _to_gaps(resolver: Resolver, name: str) -> Iterator[Result]:
             tuple(record.turns or ()),
             zeros,
         )
-        items = text_items(example, Path(name).stem, zeros)[0] if record.text.strip() else []
+        items = (
+            text_items(example, Path(name).stem, resolver.settings) if record.text.strip() else []
+        )
         yield from map(han.prediction, items, resolver.predict(items))

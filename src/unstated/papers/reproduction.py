@@ -46,11 +46,14 @@ def _write(
     write_json(request.output / "scores.json", scores, indent=1)
     if request.dev_only:
         return
-    minutes = sum(run["seconds"] for seeds in runs.values() for run in seeds) / 60
+    every = [run for seeds in runs.values() for run in seeds]
+    minutes = sum(run["seconds"] for run in every) / 60
+    unfinished = sum(run["epoch"] == experiment.settings.epochs for run in every)
     method = [
         *["This was a quick run: it shows that everything works, and its scores mean nothing."]
         * request.quick,
         f"Seeds: {request.seeds}. CPU time: {minutes:.0f} minutes.",
+        f"Of {len(every)} runs, {unfinished} were at their best in their last epoch.",
         f"Word vectors: {experiment.vectors.origin}.",
         f"Settings: {experiment.settings.described()}.",
         *(

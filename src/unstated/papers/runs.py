@@ -36,7 +36,14 @@ class Request:
     seeds: int = 3
     quick: bool = False
     dev_only: bool = False
+    tuned_row: str | None = None
     settings: tuple[str, ...] = ()
+
+    def rows(self, every: list[str], full: str) -> list[str]:
+        """Tuning trains one row: the full model, unless another is named."""
+        if self.tuned_row not in (None, *every):
+            raise InputError(f"there is no row {self.tuned_row!r}; give one of {', '.join(every)}")
+        return [self.tuned_row or full] if self.dev_only else every
 
 
 def fingerprint(*parts: object) -> str:
@@ -63,27 +70,43 @@ def once(folder: Path, identity: str, run: Callable[[Path], Result]) -> Result:
 
 
 def train_to_best(
-    plan: TrainingPlan, epochs: int, dev_score: Callable[[], float], folder: Path, identity: str
+    plan: TrainingPlan,
+    dev_score: Callable[[], float],
+    folder: Path,
+    identity: str,
+    *,
+    epochs: int,
+    patience: int | None,
 ) -> Result:
-    """Leaves the network as it was after its best epoch."""
-    path, network = folder / "best.pt", plan.network
+    """Stops once `patience` epochs bring no gain, and leaves the network as it was at its best."""
+    best, history, network = folder / "best.pt", folder / "dev.json", plan.network
+    scores: list[float] = json.loads(history.read_bytes()) if history.exists() else []
+    steps = plan.steps // epochs
 
     def after_update(step: int, terms: Mapping[str, Tensor]) -> None:
         plan.after_update(step, terms)
-        if (step + 1) % (plan.steps // epochs):
+        if step + 1 != (len(scores) + 1) * steps:  # a resumed run may repeat a scored epoch
             return
         network.eval()
         score = dev_score()
-        if not path.exists() or score > torch.load(path, weights_only=True, mmap=True)["dev"]:
-            epoch = (step + 1) * epochs // plan.steps
-            best = {"dev": score, "epoch": epoch, "weights": network.state_dict()}
-            with replacing(path) as file:
-                torch.save(best, file)
+        if score > max(scores, default=-1):
+            with replacing(best) as file:
+                torch.save(network.state_dict(), file)
+        scores.append(score)
+        write_json(history, scores)
 
-    run_plan(replace(plan, after_update=after_update), folder, identity)
-    best: Result = torch.load(path, weights_only=True)
-    network.load_state_dict(best.pop("weights"))
-    return best
+    def best_epoch() -> int:
+        return scores.index(max(scores)) + 1 if scores else 0
+
+    def is_done(steps_taken: int) -> bool:
+        return patience is not None and len(scores) - best_epoch() >= patience
+
+    # A checkpoint with no scores beside it is of another release, and is refused.
+    run_plan(
+        replace(plan, after_update=after_update, is_done=is_done), folder, f"{identity} scored"
+    )
+    network.load_state_dict(torch.load(best, weights_only=True))
+    return {"dev": max(scores), "epoch": best_epoch(), "dev_by_epoch": scores}
 
 
 def write_json(path: Path, value: object, indent: int | None = None) -> None:

@@ -1,4 +1,4 @@
-"""The tables, tests and figures that both reports are made of."""
+"""The tables and figures that both reports are made of."""
 
 import logging
 import re
@@ -12,9 +12,12 @@ from pathlib import Path
 from matplotlib import font_manager, rc_context
 from matplotlib.figure import Figure
 from matplotlib.ft2font import FT2Font
-from scipy.stats import ttest_ind
 
 logger = logging.getLogger(__name__)
+
+INTERVALS = (
+    "A lead has its 95% interval, from a paired bootstrap over test documents and over seeds."
+)
 
 
 def table(headings: Sequence[str], rows: Iterable[Sequence[object]]) -> str:
@@ -31,15 +34,6 @@ def spread(scores: Sequence[float]) -> str:
     """The mean, and the standard deviation where there are several seeds."""
     deviation = f" ± {statistics.stdev(scores):.1f}" if len(scores) > 1 else ""
     return f"{statistics.mean(scores):.1f}{deviation}"
-
-
-def p_greater(scores: Sequence[float], others: Sequence[float]) -> str:
-    """Welch's one-tailed t-test over seeds."""
-    if min(len(scores), len(others)) < 2 or len({*scores}) == len({*others}) == 1:
-        return "n/a"
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")  # of one side that does not vary
-        return f"{ttest_ind(scores, others, equal_var=False, alternative='greater').pvalue:.3f}"
 
 
 @contextmanager

@@ -1,4 +1,4 @@
-"""Words and their vectors, from a GloVe or word2vec text file or from a hub encoder."""
+"""Words and their vectors, from a GloVe or word2vec text file, a spaCy model or a hub encoder."""
 
 import re
 from collections.abc import Iterable, Sequence
@@ -14,6 +14,7 @@ from torch import Tensor
 from torch.nn.utils.rnn import pad_sequence
 
 from unstated.errors import InputError
+from unstated.support.extras import require
 from unstated.text.script import HAN
 from unstated.text.tokens import Floats
 from unstated.training.pretrained import load_pretrained
@@ -65,9 +66,38 @@ class Vectors:
 def load_vectors(
     words: Iterable[str], size: int, path: Path | None, encoder: str | None
 ) -> Vectors:
-    """A file's vectors keep their own size."""
+    """A text file's vectors keep their own size. A folder is a spaCy model."""
     wanted = sorted(set(words))
-    return _from_file(wanted, path) if path else _from_encoder(wanted, size, encoder)
+    if path is None:
+        return _from_encoder(wanted, size, encoder)
+    return _from_spacy(wanted, size, path) if path.is_dir() else _from_file(wanted, path)
+
+
+def _from_spacy(words: list[str], size: int, folder: Path) -> Vectors:
+    require("spacy")
+    from spacy.strings import hash_string
+    from spacy.vectors import Vectors as SpacyVectors
+
+    stores = (SpacyVectors().from_disk(its.parent) for its in folder.rglob("vocab/key2row"))
+    store = next(stores, None)
+    if not store:
+        problem = "no vectors are here; give the folder of a medium or large spaCy model"
+        raise InputError(problem, source=str(folder))
+    found = [word for word in words if hash_string(word) in store]
+    origin = f"{_coverage(folder, len(found), len(words))}, cut to {size} principal components"
+    rows = np.array([store[hash_string(word)] for word in found])
+    return Vectors.of(found, _reduced(rows, size), origin)
+
+
+def _coverage(path: Path, found: int, wanted: int) -> str:
+    if not found:
+        raise InputError("none of the corpus's words is here; check the language", source=str(path))
+    return f"`{path.name}`, which has {found:,} of the corpus's {wanted:,} words"
+
+
+def _reduced(rows: Floats, size: int) -> Floats:
+    rows = PCA(min(size, *rows.shape), svd_solver="full").fit_transform(rows)
+    return np.pad(rows * _SPREAD / rows.std(), ((0, 0), (0, size - rows.shape[1])))
 
 
 def _from_file(words: list[str], path: Path) -> Vectors:
@@ -84,9 +114,7 @@ def _from_file(words: list[str], path: Path) -> Vectors:
                     found[word] = _vector(fields, size, path, number)
     except OSError as error:
         raise InputError(f"{error.strerror}; check the path", source=str(path)) from None
-    if not found:
-        raise InputError("none of the corpus's words is here; check the language", source=str(path))
-    origin = f"`{path.name}`, which has {len(found):,} of the corpus's {len(words):,} words"
+    origin = _coverage(path, len(found), len(words))
     return Vectors.of(list(found), np.array(list(found.values())), origin)
 
 
@@ -111,10 +139,8 @@ def _from_encoder(words: list[str], size: int, encoder: str | None) -> Vectors:
     pieces = pretrained.transformer.get_input_embeddings().get_parameter("weight").detach().numpy()
     encodings = pretrained.tokenizer.tokenizer.encode_batch(words, add_special_tokens=False)
     means = np.array([pieces[encoding.ids or [0]].mean(0) for encoding in encodings])
-    rows = PCA(min(size, *means.shape), svd_solver="full").fit_transform(means)
-    rows = np.pad(rows * _SPREAD / rows.std(), ((0, 0), (0, size - rows.shape[1])))
     origin = (
         f"derived from `{Path(recipe.encoder or '').name}`, since no file was given: the mean "
         f"embedding of each word's pieces, cut to {size} principal components"
     )
-    return Vectors.of(words, rows, origin)
+    return Vectors.of(words, _reduced(means, size), origin)

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 
@@ -15,7 +16,7 @@ from unstated.references.labels import OUTSIDE_REFERENTS
 from unstated.runtime.attention import zero_attention
 from unstated.runtime.model import LanguageModel
 from unstated.runtime.probabilities import log_softmax, softmax
-from unstated.text.tokens import Floats, Indices, Tokens
+from unstated.text.tokens import Floats, Indices, Mask, Tokens
 from unstated.text.windows import Frame
 
 _OUTPUTS = ("scores", "pronouns", "roles")
@@ -31,6 +32,13 @@ class Ranked:
     forms: Floats  # logits of the pronouns or, in English, the prepositions
     roles: Floats
     attention: Callable[[Phrase], Attention] | None  # to a candidate, when explaining
+
+
+class Proposed(NamedTuple):
+    prior: Floats  # [anaphors, spans and outside referents], as log-probabilities
+    reach: Mask  # [anaphors, spans]
+    queries: Floats
+    inputs: candidates.Arrays
 
 
 class WindowRanker:
@@ -60,13 +68,23 @@ class WindowRanker:
         naming = float(self.detected[2][row]) if self._shape.has_references else 0
         return Phrase.of(self._text, self._frame.tokens[first : last + 1], naming)
 
+    def proposed(self, anaphors: Anaphors) -> Proposed:
+        frame, spans = self._frame, self.spans
+        reach = candidates.in_reach(frame, anaphors.first, spans) & (spans[:, 0] > 0)
+        inputs = candidates.proposer_inputs(self._shape, frame, anaphors, spans)
+        scores, queries = self._model.proposer(
+            ["scores", "queries"], {"states": self._states, **inputs}
+        )
+        scores[:, : len(spans)][~reach] = _IMPOSSIBLE
+        return Proposed(log_softmax(scores), reach, queries, inputs)
+
     def rank(self, anaphors: Anaphors, *, explain: bool) -> Iterator[Ranked]:
         for start in range(0, len(anaphors.first), _ANAPHORS_AT_ONCE):
             some = Anaphors(*(part[start : start + _ANAPHORS_AT_ONCE] for part in anaphors))
             yield from self._rank(some, explain)
 
     def _rank(self, anaphors: Anaphors, explain: bool) -> Iterator[Ranked]:
-        shortlist, inputs = self._propose(anaphors)
+        shortlist, inputs = self._shortlisted(anaphors)
         logits, forms, roles, *maps = self._model.ranker(_OUTPUTS + _MAPS * explain, inputs)
         named = inputs | dict(zip(_MAPS, maps, strict=False))
         temperature, outside = (
@@ -97,17 +115,11 @@ class WindowRanker:
         maps["gap_context"] = named["gap_context"][row]
         return zero_attention(self._text, self._frame.tokens, maps)
 
-    def _propose(self, anaphors: Anaphors) -> tuple[candidates.Shortlist, candidates.Arrays]:
+    def _shortlisted(self, anaphors: Anaphors) -> tuple[candidates.Shortlist, candidates.Arrays]:
         """The shortlist, and the ranker's inputs for it."""
-        shape, frame, spans = self._shape, self._frame, self.spans
-        reach = candidates.in_reach(frame, anaphors.first, spans) & (spans[:, 0] > 0)
-        inputs = candidates.proposer_inputs(shape, frame, anaphors, spans)
-        scores, queries = self._model.proposer(
-            ["scores", "queries"], {"states": self._states, **inputs}
-        )
-        scores[:, : len(spans)][~reach] = _IMPOSSIBLE
-        prior = log_softmax(scores)
-        shortlist = candidates.shortlist(shape, frame, spans, prior, reach)
+        shape, frame = self._shape, self._frame
+        prior, reach, queries, inputs = self.proposed(anaphors)
+        shortlist = candidates.shortlist(shape, frame, self.spans, prior, reach)
         return shortlist, {
             "states": self._states,
             "queries": queries,

@@ -9,9 +9,10 @@ _MODULES = {
     "cuda": ["onnx"],
     "dask": ["distributed", "pyarrow"],
     "hub": ["huggingface_hub"],
-    "papers": ["torch", "transformers", "rjieba", "matplotlib", "scipy", "sklearn"],
+    "papers": ["torch", "transformers", "rjieba", "matplotlib", "sklearn"],
     "parquet": ["pyarrow"],
     "serve": ["fastapi", "uvicorn"],
+    "spacy": ["spacy"],
     "train": ["torch", "transformers", "onnx", "onnxscript", "rjieba"],
 }
 

@@ -29,6 +29,7 @@ class TrainingPlan:
     rate_schedule: Callable[[int], float]  # the learning rate as a share of its peak
     losses: Callable[[int], tuple[Tensor, Mapping[str, Tensor]]]  # the total, and terms to log
     after_update: Callable[[int, Mapping[str, Tensor]], None]
+    is_done: Callable[[int], bool] = lambda steps_taken: False  # to stop early
 
 
 def run_plan(plan: TrainingPlan, folder: Path, fingerprint: str) -> None:
@@ -39,6 +40,8 @@ def run_plan(plan: TrainingPlan, folder: Path, fingerprint: str) -> None:
     totals: dict[str, float] = defaultdict(float)
     with progress("Training", total=plan.steps, completed=first_step) as advance:
         for step in range(first_step, plan.steps):
+            if plan.is_done(step):
+                break
             torch.manual_seed(plan.seed * 1_000_003 + step)  # a resumed run drops the same units
             for group in optimiser.param_groups:
                 group["lr"] = plan.rate_schedule(step) * group["peak"]

@@ -17,7 +17,7 @@ from unstated.training.networks.network import Encoding, Network
 def loss_terms(network: Network, encoding: Encoding, batch: Batch, labels: Labels) -> Terms:
     terms = _tag_terms(encoding.tags, batch, network.shape.tags.index("unit"))
     if any(sample.pairs for sample in batch.samples):
-        terms |= _relation_terms(network, encoding.relation_states, batch, labels)
+        terms |= relation_terms(network, encoding.relation_states, batch, labels)
     return terms | anaphor_terms(network, encoding.zero_states, batch, labels)
 
 
@@ -30,7 +30,7 @@ def _tag_terms(logits: Tensor, batch: Batch, unit: int) -> Terms:
     return {"gap": gap, "unit": binary(logits[:, unit], target[:, unit], target[:, unit] >= 0)}
 
 
-def _relation_terms(network: Network, states: Tensor, batch: Batch, labels: Labels) -> Terms:
+def relation_terms(network: Network, states: Tensor, batch: Batch, labels: Labels) -> Terms:
     placed = [
         (Pair(*(offset + token for token in label.pair)), label)
         for offset, sample in zip(batch.offsets, batch.samples, strict=True)

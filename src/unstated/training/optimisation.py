@@ -35,7 +35,7 @@ def training_plan(start: Start, recipe: Recipe, device: torch.device) -> Trainin
 
     def shrink(step: int, terms: Mapping[str, Tensor]) -> None:
         if network.relations.tensor_layer is not None and "sense" in terms:
-            rate = _rate_schedule(step, len(batches)) * recipe.head_rate
+            rate = climb_and_fall(step, len(batches)) * recipe.head_rate
             network.relations.tensor_layer.shrink(rate * recipe.tensor_l1)
 
     _prepare(network, recipe)
@@ -46,13 +46,13 @@ def training_plan(start: Start, recipe: Recipe, device: torch.device) -> Trainin
         optimiser=_optimiser(network, recipe),
         steps=len(batches),
         seed=recipe.seed,
-        rate_schedule=lambda step: _rate_schedule(step, len(batches)),
+        rate_schedule=lambda step: climb_and_fall(step, len(batches)),
         losses=losses,
         after_update=shrink,
     )
 
 
-def _rate_schedule(step: int, steps: int) -> float:
+def climb_and_fall(step: int, steps: int) -> float:
     """The learning rate as a share of its peak: a short climb, then a straight fall."""
     return min((step + 1) / max(_WARM_UP * steps, 1), (steps - step) / ((1 - _WARM_UP) * steps), 1)
 

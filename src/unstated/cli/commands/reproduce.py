@@ -30,14 +30,21 @@ def paper(
     data: options.Data = None,
     seeds: Annotated[int | None, typer.Option(min=1, help="By default 3, or 1 if quick.")] = None,
     quick: Annotated[bool, typer.Option("--quick", help="A trial of a few minutes.")] = False,
-    vectors: Annotated[Path | None, typer.Option(help="A GloVe or word2vec text file.")] = None,
+    vectors: Annotated[
+        Path | None, typer.Option(help="A GloVe or word2vec text file, or a spaCy model's folder.")
+    ] = None,
     encoder: Annotated[str | None, typer.Option(help="Without one, derive them from this.")] = None,
     settings: Annotated[list[str] | None, typer.Option("--set", help="As epochs=10.")] = None,
     dev_only: Annotated[
-        bool, typer.Option("--dev-only", help="For tuning: the full model, and no test scores.")
+        bool, typer.Option("--dev-only", help="For tuning: one model, and no test scores.")
     ] = False,
+    row: Annotated[
+        str | None, typer.Option(help="With --dev-only, tune this row and not the full model.")
+    ] = None,
     threads: options.Threads = None,
 ) -> None:
+    if row and not dev_only:
+        raise typer.BadParameter("a report needs every row; add --dev-only", param_hint="--row")
     require("papers")
     import torch
 
@@ -57,6 +64,7 @@ def paper(
         seeds=seeds or (1 if quick else 3),
         quick=quick,
         dev_only=dev_only,
+        tuned_row=row,
         settings=tuple(settings or ()),
     )
     (reproduce_han if context.info_name == "han-pl" else reproduce_tiasl)(request)

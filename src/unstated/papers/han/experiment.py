@@ -1,5 +1,6 @@
 """Every run of HAN-PL's Tables 2, 3 and 4."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property, partial
 from pathlib import Path
@@ -15,7 +16,7 @@ from unstated.papers.han.model import BASELINE, FULL, VARIANTS
 from unstated.papers.han.ontonotes import read_corpus
 from unstated.papers.han.open_data import open_corpus
 from unstated.papers.han.resolver import Resolver, f_score
-from unstated.papers.han.settings import OPEN_DATA, QUICK, Settings
+from unstated.papers.han.settings import QUICK, Settings, for_open_data
 from unstated.papers.runs import Request, Result, fingerprint, once, train_to_best
 from unstated.papers.words import Vectors, load_vectors
 from unstated.training.loop import run_plan
@@ -33,8 +34,8 @@ class Experiment:
 
     @classmethod
     def prepare(cls, request: Request) -> "Experiment":
-        presets = ({} if request.corpus else OPEN_DATA) | (QUICK if request.quick else {})
-        settings = Settings.chosen(presets, request.settings)
+        presets = {} if request.corpus else for_open_data(request.data)
+        settings = Settings.chosen(presets | (QUICK if request.quick else {}), request.settings)
         corpus = load_corpus(request.corpus, request.data, settings)
         items = {}
         for split in SPLITS:
@@ -50,11 +51,13 @@ class Experiment:
 
     def run(self) -> Results:
         """Seed by seed, so that a run that is cut short has every row."""
-        results: Results = {row: [] for row in ([FULL] if self.request.dev_only else VARIANTS)}
+        results: Results = {row: [] for row in self.request.rows(list(VARIANTS), FULL)}
         for seed in range(1, self.request.seeds + 1):
             for row in results:
                 folder = self.request.output / "runs" / row / f"seed-{seed}"
-                results[row].append(once(folder, self._identity, partial(self._train, row, seed)))
+                # The first release's baseline was another network, and must not pass for this one.
+                identity = self._identity + " no context" * (row == BASELINE)
+                results[row].append(once(folder, identity, partial(self._train, row, seed)))
         return results
 
     def model_folder(self, row: str, seed: int) -> Path:
@@ -79,7 +82,12 @@ class Experiment:
         model = self._fresh(row, seed)
         plan = model.plan(train, seed, epochs, boundaries)
         result = train_to_best(
-            plan, epochs, lambda: f_score(dev, model.predict(dev)), work, self._identity
+            plan,
+            lambda: f_score(dev, model.predict(dev)),
+            work,
+            self._identity,
+            epochs=epochs,
+            patience=self.settings.patience,
         )
         result["boundaries"] = boundaries
         if self.request.dev_only:
@@ -104,8 +112,10 @@ class Experiment:
         return model.boundaries(mixed)
 
 
-def load_corpus(path: Path | None, data: Path, settings: Settings) -> Corpus:
-    return read_corpus(path, settings) if path else open_corpus(data)
+def load_corpus(
+    path: Path | None, data: Path, settings: Settings, splits: Sequence[Split] = SPLITS
+) -> Corpus:
+    return read_corpus(path, settings) if path else open_corpus(data, settings, splits)
 
 
 def prediction(item: Item, choice: int | None) -> Result:

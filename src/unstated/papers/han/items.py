@@ -35,6 +35,10 @@ class Item:
     candidates: tuple[Candidate, ...]  # in the order of their ends, and then the shortest first
 
     @property
+    def rights(self) -> int:
+        return sum(candidate.is_right for candidate in self.candidates)
+
+    @property
     def nearest(self) -> int | None:
         return len(self.candidates) - 1 if self.candidates else None
 

@@ -20,12 +20,19 @@ class Variant:
     without: tuple[Part, ...] = ()
     pairwise: bool = True  # or else cross-entropy
     similarity: bool = True
+    reads_context: bool = True  # the candidate's
 
 
 FULL, BASELINE, FEATURES = "han-pl", "self-attention", "features"
 VARIANTS = {
     FULL: Variant("HAN-PL"),
-    BASELINE: Variant("Self-attention, cross-entropy", ("npc2zp", "zp2npc"), False, False),
+    BASELINE: Variant(
+        "Self-attention, cross-entropy",
+        ("npc2zp", "zp2npc"),
+        pairwise=False,
+        similarity=False,
+        reads_context=False,
+    ),
     FEATURES: Variant("Features alone", pairwise=False, similarity=False),
     "no-self-attention": Variant("Without self-attention", ("self-attention",)),
     "no-npc2zp": Variant("Without npc2zp attention", ("npc2zp",)),
@@ -47,11 +54,21 @@ class Batch(NamedTuple):
     is_real: Tensor  # [Z, C]
 
 
+class _Dropout(nn.Dropout):
+    """On a CPU, PyTorch's own draws take a fifth of a training step."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
+
+
 class HanPl(nn.Module):
     def __init__(self, vectors: Tensor, features: int, row: str, settings: Settings) -> None:
         super().__init__()
+        self.reads_context = VARIANTS[row].reads_context
         self.vectors = nn.Embedding.from_pretrained(vectors.clone(), freeze=False, padding_idx=0)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = _Dropout(settings.dropout)
         self.context = ContextRnn(inputs=vectors.shape[1], width=settings.state_size)
         self.content = nn.RNN(vectors.shape[1], settings.state_size, batch_first=True)
         self.han = HierarchicalAttentionNetwork(
@@ -66,7 +83,9 @@ class HanPl(nn.Module):
         left, right, content = (
             ids[batch.is_real] for ids in (batch.left, batch.right, batch.content)
         )
-        zero = self.context(self._words(batch.zero_left), self._words(batch.zero_right))  # eq. 1
+        if not self.reads_context:  # with no word to attend to, eq. 10 gets zeros for v_npc
+            left = right = torch.zeros_like(left[:, :1])
+        zero = self.context(self._words(batch.zero_left), self._words(batch.zero_right))
         context = self.context(self._words(left), self._words(right))
         words = Encoded(self.content(self._words(content).states)[0], content > 0)
         # Each real candidate has a row of its own, so that padded ones cost nothing.

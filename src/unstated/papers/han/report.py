@@ -3,12 +3,14 @@
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 
+from unstated.evaluation.differences import paired_difference
+from unstated.evaluation.metrics import Tally, f1
 from unstated.papers.han import figures
 from unstated.papers.han.experiment import Experiment, Results
 from unstated.papers.han.items import Item
 from unstated.papers.han.model import BASELINE, FEATURES, FULL, VARIANTS
 from unstated.papers.han.resolver import f_score, is_hit
-from unstated.papers.tables import literal, p_greater, spread, table
+from unstated.papers.tables import INTERVALS, literal, spread, table
 
 Choices = list[list[int | None]]  # by seed and item
 
@@ -31,6 +33,10 @@ _ABLATIONS = {
     "Table 4: loss": ("no-margin", "no-similarity"),
 }
 _SIZES = {"1-5": range(1, 6), "6-10": range(6, 11), "11-20": range(11, 21), "21+": range(21, 10**6)}
+_CANDIDATES = {
+    "chunks": "chunks of jieba's tagged words",
+    "proposer": "the spans that the `fast` model's proposer finds plausible",
+}
 _CASES = 5
 
 
@@ -44,12 +50,13 @@ def sections(experiment: Experiment, results: Results) -> Iterator[str]:
     yield from _data(experiment)
     yield "## Table 2: test F (eq. 15) by source"
     yield "The mean and standard deviation over seeds, at each run's best epoch on dev."
+    yield INTERVALS
     yield _by_source(test, choices)
     for title, rows in _ABLATIONS.items():
         yield f"## {title}"
-        yield _ablations(results, rows)
+        yield _ablations(test, choices, rows)
     yield "## Against the baselines"
-    yield _ablations(results, (BASELINE, FEATURES))
+    yield _ablations(test, choices, (BASELINE, FEATURES))
     yield "## Figure 5: F by number of candidates"
     yield from _by_size(experiment, choices)
     yield "## Figure 4: attention"
@@ -61,7 +68,7 @@ def sections(experiment: Experiment, results: Results) -> Iterator[str]:
 def _data(experiment: Experiment) -> Iterator[str]:
     rows: list[Sequence[object]] = []
     for split, part in experiment.corpus.parts.items():
-        right = [sum(candidate.is_right for candidate in item.candidates) for item in part.items]
+        right = [item.rights for item in part.items]
         mean = sum(len(item.candidates) for item in part.items) / len(right)
         shares = (f"{sum(count >= least for count in right) / len(right):.1%}" for least in (1, 2))
         rows.append(
@@ -74,7 +81,8 @@ def _data(experiment: Experiment) -> Iterator[str]:
     yield f"The zeros used are {used}. The paper's counts are of OntoNotes 5.0."
     if not experiment.corpus.has_trees:
         yield (
-            "These corpora have no trees. Candidates are chunks of jieba's tagged words, and the "
+            f"These corpora have no trees. Candidates are "
+            f"{_CANDIDATES[experiment.settings.candidates]}, and the "
             "features are those that text alone gives: distance in sentences and clauses, "
             "adjacency, place in the sentence, length, the tags of a candidate's head and "
             "neighbours, and the lexical pair. The `unstated-` sources are model-labelled."
@@ -110,18 +118,37 @@ def _by_source(test: Sequence[Item], choices: dict[str, Choices]) -> str:
     return table(["Model", *groups], rows)
 
 
-def _ablations(results: Results, rows: Sequence[str]) -> str:
-    scores = {row: [run["f"] for run in results[row]] for row in (FULL, *rows)}
+def _lead(
+    test: Sequence[Item], choices: dict[str, Choices], row: str, keep: Callable[[Item], bool]
+) -> str:
+    """That of HAN-PL over the row, in eq. 15's F."""
+
+    def tally(its_choices: list[int | None]) -> Tally:
+        counts = Tally()
+        for item, choice in zip(test, its_choices, strict=True):
+            if keep(item):
+                answer = [("", is_hit(item, choice))] * (choice is not None)
+                counts.add(f"{item.source}/{item.document}", "", answer, [("", True)])
+        return counts
+
+    if row == FULL or not any(map(keep, test)):
+        return ""
+    return str(paired_difference([*map(tally, choices[FULL])], [*map(tally, choices[row])], f1))
+
+
+def _ablations(test: Sequence[Item], choices: dict[str, Choices], rows: Sequence[str]) -> str:
+    several = f"Where several are right ({sum(item.rights > 1 for item in test)})"
     return table(
-        ["Model", "F", "p that HAN-PL is no better", "The paper, on OntoNotes"],
+        ["Model", "F", "HAN-PL's lead", several, "The paper, on OntoNotes"],
         (
             [
                 VARIANTS[row].title,
-                spread(its),
-                p_greater(scores[FULL], its) * (row != FULL),
+                spread([f_score(test, seed) for seed in choices[row]]),
+                _lead(test, choices, row, lambda item: True),
+                _lead(test, choices, row, lambda item: item.rights > 1),
                 _PUBLISHED.get(row, ""),
             ]
-            for row, its in scores.items()
+            for row in (FULL, *rows)
         ),
     )
 
@@ -130,9 +157,7 @@ def _by_size(experiment: Experiment, choices: dict[str, Choices]) -> Iterator[st
     test = experiment.items["test"]
 
     def within(sizes: range) -> Callable[[Item], bool]:
-        return lambda item: (
-            len(item.candidates) in sizes and any(c.is_right for c in item.candidates)
-        )
+        return lambda item: len(item.candidates) in sizes and item.rights > 0
 
     groups = {
         f"{name} ({n})": within(s) for name, s in _SIZES.items() if (n := sum(map(within(s), test)))
@@ -142,9 +167,9 @@ def _by_size(experiment: Experiment, choices: dict[str, Choices]) -> Iterator[st
         for row in (FULL, BASELINE)
     }
     yield figures.by_size(experiment, list(groups), lines)
-    yield table(
-        ["Candidates", *groups], ([title, *map(spread, line)] for title, line in lines.items())
-    )
+    rows = [[title, *map(spread, line)] for title, line in lines.items()]
+    leads = ["HAN-PL's lead", *(_lead(test, choices, BASELINE, keep) for keep in groups.values())]
+    yield table(["Candidates", *groups], [*rows, leads])
 
 
 def _cases(test: Sequence[Item], ours: list[int | None], theirs: list[int | None]) -> Iterator[str]:

@@ -78,7 +78,7 @@ class Resolver:
                 target = right[batch.is_real].float()
                 loss = binary_cross_entropy_with_logits(
                     scores[batch.is_real], target, reduction="sum"
-                )
+                )  # eq. 1
             if variant.similarity:
                 loss = loss + settings.similarity_weight * similarity_constraint(
                     vectors, right
@@ -130,6 +130,8 @@ class Resolver:
         settings, vocabulary = Settings(**config["settings"]), Vocabulary(config["words"])
         batcher = Batcher(settings, vocabulary, config["features"], config["lexical_pairs"])
         resolver = cls(config["row"], batcher, weights.get("vectors.weight", torch.empty(0)))
+        if config["format"] == 1 and isinstance(resolver.network, HanPl):
+            resolver.network.reads_context = True
         resolver.network.eval().load_state_dict(weights)
         return resolver
 

@@ -1,5 +1,6 @@
 """A TIASL network with its words and classes: training, predicting, saving."""
 
+from collections import Counter
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -61,6 +62,9 @@ class Classifier:
             for at in range(0, len(rows), settings.batch_size)
         ]
         is_sparse = VARIANTS[self.row].sparse
+        counts = Counter(sense for _, sense in rows)
+        rarity = torch.tensor([1 / max(counts[name], 1) for name in self.classes])
+        weights = rarity if settings.balance_classes else None
 
         def rate_schedule(step: int) -> float:
             return 1 / (1 + settings.decay * (step * settings.epochs // len(batches)))
@@ -68,7 +72,7 @@ class Classifier:
         def losses(step: int) -> tuple[Tensor, dict[str, Tensor]]:
             logits = self.read([pair for pair, _ in batches[step]]).logits
             gold = torch.tensor([self.classes.index(sense) for _, sense in batches[step]])
-            loss = torch.nn.functional.cross_entropy(logits, gold)  # eq. 13, 14
+            loss = torch.nn.functional.cross_entropy(logits, gold, weights)  # eq. 13, 14
             return loss, {"sense": loss}
 
         def shrink(step: int, terms: Mapping[str, Tensor]) -> None:
@@ -120,17 +124,22 @@ def training_rows(
     return [row for side in sides for row in random.sample(side, min(map(len, sides)))]
 
 
+def gold_senses(
+    pairs: Sequence[Pair], predicted: Sequence[str], classes: Sequence[str]
+) -> list[str]:
+    """What each prediction is scored against: itself, if it is one of the pair's senses."""
+    if OTHER in classes:
+        return [classes[0] if classes[0] in pair.senses else OTHER for pair in pairs]
+    return [
+        p if p in pair.senses else pair.senses[0] for pair, p in zip(pairs, predicted, strict=True)
+    ]
+
+
 def scores(
     pairs: Sequence[Pair], predicted: Sequence[str], classes: Sequence[str]
 ) -> dict[str, float]:
     """Macro-F1 and accuracy, or against the rest the F1 of the one class."""
-    if OTHER in classes:
-        gold = [classes[0] if classes[0] in pair.senses else OTHER for pair in pairs]
-    else:
-        gold = [
-            p if p in pair.senses else pair.senses[0]
-            for pair, p in zip(pairs, predicted, strict=True)
-        ]
+    gold = gold_senses(pairs, predicted, classes)
     labels = classes[:1] if OTHER in classes else None
     f1 = f1_score(gold, predicted, labels=labels, average="macro", zero_division=0)
     return {

@@ -14,7 +14,7 @@ from unstated.papers.tiasl.classifier import OTHER, Classifier, scores
 from unstated.papers.tiasl.model import VARIANTS
 from unstated.papers.tiasl.pairs import Corpus, Pair, open_corpus
 from unstated.papers.tiasl.readers import read_corpus
-from unstated.papers.tiasl.settings import OPEN_DATA, QUICK, Settings
+from unstated.papers.tiasl.settings import QUICK, Settings, for_open_data
 from unstated.papers.words import Vectors, load_vectors, split_words
 
 ALL_CLASSES = "all-classes"
@@ -32,8 +32,8 @@ class Experiment:
 
     @classmethod
     def prepare(cls, request: Request) -> "Experiment":
-        presets = ({} if request.corpus else OPEN_DATA) | (QUICK if request.quick else {})
-        settings = Settings.chosen(presets, request.settings)
+        presets = {} if request.corpus else for_open_data(request.data)
+        settings = Settings.chosen(presets | (QUICK if request.quick else {}), request.settings)
         corpus = load_corpus(request.corpus, request.data, settings)
         pairs = [pair for split in SPLITS for pair in corpus.needed(split)]
         # The vectors are frozen, so those of dev and test words teach nothing.
@@ -52,11 +52,9 @@ class Experiment:
         return {ALL_CLASSES: classes} | {name: [name, OTHER] for name in binary}
 
     def run(self) -> Results:
-        if self.request.dev_only:
-            return {"tiasl": {ALL_CLASSES: self._seeds("tiasl", ALL_CLASSES)}}
-        results: Results = {row: {} for row in VARIANTS}
-        for task in self.tasks:
-            for row in VARIANTS:
+        results: Results = {row: {} for row in self.request.rows(list(VARIANTS), "tiasl")}
+        for task in [ALL_CLASSES] if self.request.dev_only else self.tasks:
+            for row in results:
                 results[row][task] = self._seeds(row, task)
         return results
 
@@ -64,7 +62,8 @@ class Experiment:
         return self.request.output / "models" / f"{row}-{seed}"
 
     def _seeds(self, row: str, task: str) -> list[Result]:
-        settings = self.settings.model_dump(exclude={"binary_seeds"})  # seeds can be added later
+        settings = dict(self.settings.__repr_args__())
+        del settings["binary_seeds"]  # seeds can be added later
         identity = fingerprint(
             settings, self.corpus.splits, self.vectors.origin, self.request.dev_only
         )
@@ -86,8 +85,10 @@ class Experiment:
         def dev_score() -> float:
             return scores(dev, model.predict(dev), classes)["f1"]
 
-        plan = model.plan(self.train, seed)
-        result = train_to_best(plan, self.settings.epochs, dev_score, work, identity)
+        plan, epochs = model.plan(self.train, seed), self.settings.epochs
+        result = train_to_best(
+            plan, dev_score, work, identity, epochs=epochs, patience=self.settings.patience
+        )
         if tensor := model.network.tensor_layer:
             result["sparsity"] = round(100 * tensor.sparsity, 2)
         if self.request.dev_only:

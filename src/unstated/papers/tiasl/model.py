@@ -68,6 +68,8 @@ class Tiasl(nn.Module):
         for parameter in self.parameters():
             if parameter.requires_grad:
                 nn.init.uniform_(parameter, -0.1, 0.1)
+        if self.tensor_layer:
+            self.tensor_layer.tensor.data *= settings.tensor_range / 0.1
 
     def forward(self, words1: Tensor, words2: Tensor) -> Output:
         """Word ids [B, n1] and [B, n2], padded with zeros."""

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from unstated.corpora import catalogue
-from unstated.corpora.examples import SPLITS, Split
+from unstated.corpora.examples import SPLITS, Example, Split
 from unstated.corpora.pairs import arguments, implicit_pairs
 from unstated.errors import CorpusError
 from unstated.papers.tiasl.settings import Settings
@@ -28,6 +28,8 @@ class Pair:
     arg2: str
     senses: tuple[str, ...] = ()  # dotted; a prediction is right when it matches any
     place: int | str | None = None  # a section, or the name of a split
+    document: str = field(default="", repr=False)
+    source: str = field(default="", repr=False)  # among the open corpora
 
 
 @dataclass
@@ -67,18 +69,19 @@ class Corpus:
 
 
 def open_corpus(data: Path, settings: Settings) -> Corpus:
-    corpus = Corpus("GDTB")
-    for split in SPLITS:
-        reading = catalogue.read("gum", split, data)
-        corpus.left_out += reading.left_out
-        found = [
-            (p, p.relations[0]) for document in reading.examples for p in implicit_pairs(document)
-        ]
-        corpus.add(
-            (
-                Pair(p.id, *arguments(p, r), (full_subsense(r) or r.sense or "",), split)
-                for p, r in found
-            ),
-            settings,
-        )
+    """The project's own corpora are model-labelled, so they are trained on and never scored."""
+    corpus = Corpus(", ".join(settings.corpora))
+    for name in settings.corpora:
+        for split in SPLITS[:1] if catalogue.lookup(name).is_bundled else SPLITS:
+            reading = catalogue.read(name, split, data)
+            corpus.left_out += reading.left_out
+            found = (pair for document in reading.examples for pair in implicit_pairs(document))
+            corpus.add((_open_pair(pair, name, split) for pair in found), settings)
     return corpus
+
+
+def _open_pair(pair: Example, source: str, split: Split) -> Pair:
+    relation = pair.relations[0]
+    sense = full_subsense(relation) or relation.sense or ""
+    document = pair.id.partition("#")[0]
+    return Pair(pair.id, *arguments(pair, relation), (sense,), split, document, source)

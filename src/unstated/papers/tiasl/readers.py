@@ -88,7 +88,8 @@ def _pipe(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
     for number, text, *_ in _lines(path):
         if _is_implicit(row := text.split("|"), 48, number, left_out):
             senses = tuple(filter(None, row[11:15]))
-            yield Pair(f"{path.stem}:{number}", row[24], row[34], senses, _section(row[1], number))
+            section = _section(row[1], number)
+            yield Pair(f"{path.stem}:{number}", row[24], row[34], senses, section, row[1] + row[2])
 
 
 def _csv(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
@@ -99,7 +100,8 @@ def _csv(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
     for row in filter(None, reader):
         if _is_implicit(row, 57, number := reader.line_num, left_out):
             senses = tuple(filter(None, row[12:16]))
-            yield Pair(f"{path.stem}:{number}", row[27], row[39], senses, _section(row[1], number))
+            section = _section(row[1], number)
+            yield Pair(f"{path.stem}:{number}", row[27], row[39], senses, section, row[1] + row[2])
 
 
 def _pdtb3(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
@@ -115,9 +117,8 @@ def _pdtb3(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
             continue
         senses = tuple(filter(None, row[8:10] + row[11:13]))
         first, second = (_spanned(text, row[index], number) for index in (14, 20))
-        yield Pair(
-            f"{path.name}:{number}", first, second, senses, _section(path.parent.name, number)
-        )
+        section = _section(path.parent.name, number)
+        yield Pair(f"{path.name}:{number}", first, second, senses, section, path.name)
 
 
 def _spanned(text: str, spans: str, line: int) -> str:
@@ -142,7 +143,9 @@ def _conll(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
         else:
             section = re.match(r"wsj_(\d\d)", document)
             place = int(section[1]) if section else _named_split(path.resolve().parent.name)
-            yield Pair(f"{document}:{row.get('ID', number)}", first, second, senses, place)
+            yield Pair(
+                f"{document}:{row.get('ID', number)}", first, second, senses, place, document
+            )
 
 
 def _rels(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
@@ -163,7 +166,8 @@ def _rels(path: Path, left_out: Counter[str]) -> Iterator[Pair]:
         else:
             labels = filter(None, row.cells.get("orig_label", "").split(";"))
             senses = tuple(".".join(map(str.capitalize, label.split("."))) for label in labels)
-            yield Pair(f"{path.stem}:{row.line}", *row.arguments, senses, _named_split(path.stem))
+            split, document = _named_split(path.stem), row.cells.get("doc", str(row.line))
+            yield Pair(f"{path.stem}:{row.line}", *row.arguments, senses, split, document)
 
 
 def _named_split(name: str) -> str:

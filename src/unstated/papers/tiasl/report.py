@@ -1,17 +1,21 @@
 """TIASL's tables and figure, from the finished runs."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import torch
 
 from unstated.corpora.examples import SPLITS
 from unstated.corpora.readers.pdtb3 import SENSES
+from unstated.evaluation.differences import Difference, paired_difference
+from unstated.evaluation.metrics import Tally, macro_f1
 from unstated.papers.folders import load_model
-from unstated.papers.tables import drawing, literal, p_greater, spread, table
-from unstated.papers.tiasl.classifier import OTHER, Classifier, scores
+from unstated.papers.runs import Result
+from unstated.papers.tables import INTERVALS, drawing, literal, spread, table
+from unstated.papers.tiasl.classifier import OTHER, Classifier, gold_senses, scores
 from unstated.papers.tiasl.experiment import ALL_CLASSES, Experiment, Results
 from unstated.papers.tiasl.model import VARIANTS
+from unstated.papers.tiasl.pairs import Pair
 from unstated.papers.words import split_words
 
 # The paper's Table 4, on PDTB 2.0: the F1 of each class against the rest, then F1 and accuracy.
@@ -45,13 +49,16 @@ def sections(experiment: Experiment, results: Results) -> Iterator[str]:
         "a class's column that class."
     )
     yield _scores(experiment, results)
+    if len({pair.source for pair in experiment.corpus.splits["test"]}) > 1:
+        yield _by_source(experiment, results)
     sparsity = [run["sparsity"] for run in results["tiasl"][ALL_CLASSES]]
     yield f"Of TIASL's tensor weights, {spread(sparsity)}% are exactly zero."
     yield "The paper's own figures, on PDTB 2.0 with the Ji split, and on no other corpus:"
     published = ([VARIANTS[row].title, *figures] for row, figures in _PUBLISHED.items())
     yield table(["Model", *SENSES, "Macro-F1", "Accuracy"], published)
-    yield "## One-tailed t-tests over seeds: p that the first is no better"
-    yield _tests(results)
+    yield "## The paper's claims"
+    yield INTERVALS
+    yield _leads(experiment, results)
     yield "## Figure 2: word pairs"
     yield _figure(experiment)
 
@@ -98,19 +105,44 @@ def _scores(experiment: Experiment, results: Results) -> str:
     return table(headings, [["Baseline", *baseline], *rows])
 
 
-def _tests(results: Results) -> str:
-    tasks = list(results["tiasl"])
-    rows = [
-        [
-            " > ".join(VARIANTS[row].title for row in claim),
-            *(
-                p_greater(*([run["f1"] for run in results[row][task]] for row in claim))
-                for task in tasks
-            ),
-        ]
+def _by_source(experiment: Experiment, results: Results) -> str:
+    test, classes = experiment.corpus.splits["test"], experiment.tasks[ALL_CLASSES]
+    sources = Counter(pair.source for pair in test)
+
+    def cell(row: str, source: str) -> str:
+        pairs = [pair for pair in test if pair.source == source]
+        runs = results[row][ALL_CLASSES]
+        return spread([scores(pairs, _predicted(pairs, run), classes)["f1"] for run in runs])
+
+    return table(
+        ["Macro-F1", *(f"{source} ({count})" for source, count in sources.items())],
+        ([VARIANTS[row].title, *(cell(row, source) for source in sources)] for row in VARIANTS),
+    )
+
+
+def _predicted(pairs: Sequence[Pair], run: Result) -> list[str]:
+    return [run["predictions"][pair.id] for pair in pairs]
+
+
+def _leads(experiment: Experiment, results: Results) -> str:
+    test, tasks = experiment.corpus.splits["test"], experiment.tasks
+
+    def tally(run: Result, task: str) -> Tally:
+        counts, predicted = Tally(), _predicted(test, run)
+        gold = gold_senses(test, predicted, tasks[task])
+        for pair, *senses in zip(test, predicted, gold, strict=True):
+            counts.add(pair.document, "", *([(sense, 0)] * (sense != OTHER) for sense in senses))
+        return counts
+
+    def lead(claim: tuple[str, str], task: str) -> Difference:
+        first, second = ([tally(run, task) for run in results[row][task]] for row in claim)
+        return paired_difference(first, second, macro_f1)
+
+    rows = (
+        [" over ".join(VARIANTS[row].title for row in claim), *(lead(claim, t) for t in tasks)]
         for claim in _CLAIMS
-    ]
-    return table(["Claim", "Macro-F1", *tasks[1:]], rows)
+    )
+    return table(["Lead", "Macro-F1", *list(tasks)[1:]], rows)
 
 
 @torch.no_grad()

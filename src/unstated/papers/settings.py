@@ -64,9 +64,8 @@ class BaseSettings(BaseModel):
     def described(self) -> str:
         def shown(name: str, value: object) -> str:
             default = type(self).model_fields[name].default
-            return f"`{name}={_typed(value)}`" + f" (default {_typed(default)})" * (
-                value != default
-            )
+            change = "" if value == default else f" (default {_typed(default)})"
+            return f"`{name}={_typed(value)}`{change}"
 
         return ", ".join(shown(name, value) for name, value in self)
 

@@ -75,17 +75,16 @@ def load_vectors(
 
 def _from_spacy(words: list[str], size: int, folder: Path) -> Vectors:
     require("spacy")
-    from spacy.strings import hash_string
-    from spacy.vectors import Vectors as SpacyVectors
+    from spacy.vocab import Vocab
 
-    stores = (SpacyVectors().from_disk(its.parent) for its in folder.rglob("vocab/key2row"))
-    store = next(stores, None)
-    if not store:
+    stores = (Vocab().from_disk(its.parent) for its in folder.rglob("vocab/key2row"))
+    store = next(stores, Vocab())
+    if not store.vectors_length:
         problem = "no vectors are here; give the folder of a medium or large spaCy model"
         raise InputError(problem, source=str(folder))
-    found = [word for word in words if hash_string(word) in store]
+    found = [word for word in words if store.has_vector(word)]
     origin = f"{_coverage(folder, len(found), len(words))}, cut to {size} principal components"
-    rows = np.array([store[hash_string(word)] for word in found])
+    rows = np.array([store.get_vector(word) for word in found])
     return Vectors.of(found, _reduced(rows, size), origin)
 
 

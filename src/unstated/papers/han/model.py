@@ -11,7 +11,7 @@ from torch import Tensor, nn
 
 from unstated.papers.han.settings import Settings
 from unstated.training.networks.han import Encoded, HierarchicalAttentionNetwork, Part, Resolution
-from unstated.training.networks.recurrent import ContextRnn
+from unstated.training.networks.recurrent import ContextRnn, Dropout
 
 
 @dataclass(frozen=True)
@@ -54,21 +54,12 @@ class Batch(NamedTuple):
     is_real: Tensor  # [Z, C]
 
 
-class _Dropout(nn.Dropout):
-    """On a CPU, PyTorch's own draws take a fifth of a training step."""
-
-    def forward(self, values: Tensor) -> Tensor:
-        if not self.training:
-            return values
-        return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
-
-
 class HanPl(nn.Module):
     def __init__(self, vectors: Tensor, features: int, row: str, settings: Settings) -> None:
         super().__init__()
         self.reads_context = VARIANTS[row].reads_context
         self.vectors = nn.Embedding.from_pretrained(vectors.clone(), freeze=False, padding_idx=0)
-        self.dropout = _Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.context = ContextRnn(inputs=vectors.shape[1], width=settings.state_size)
         self.content = nn.RNN(vectors.shape[1], settings.state_size, batch_first=True)
         self.han = HierarchicalAttentionNetwork(

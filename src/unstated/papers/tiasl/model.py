@@ -3,6 +3,7 @@
 Shapes: B pairs, arguments of n1 and n2 words, states of width d.
 """
 
+import math
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -10,9 +11,12 @@ import torch
 from torch import Tensor, nn
 
 from unstated.papers.tiasl.settings import Settings
+from unstated.papers.words import padded
 from unstated.training.networks.masking import pool
-from unstated.training.networks.recurrent import BiLstm
+from unstated.training.networks.recurrent import BiLstm, Dropout
 from unstated.training.networks.tiasl import SparseTensorLayer, interactive_attention
+
+_SHORT = 0.7  # the share of the arguments that count as short
 
 
 @dataclass(frozen=True)
@@ -47,7 +51,7 @@ class Tiasl(nn.Module):
         super().__init__()
         self.variant, self.settings = variant, settings
         self.vectors = nn.Embedding.from_pretrained(vectors, freeze=True)
-        self.dropout = nn.Dropout(settings.dropout)
+        self.dropout = Dropout(settings.dropout)
         self.encoder = BiLstm(
             inputs=vectors.shape[1], width=settings.state_size, both_ways=variant.both_ways
         )
@@ -73,9 +77,10 @@ class Tiasl(nn.Module):
 
     def forward(self, words1: Tensor, words2: Tensor) -> Output:
         """Word ids [B, n1] and [B, n2], padded with zeros."""
-        (states1, mask1), (states2, mask2) = (
-            self.encoder(self.dropout(self.vectors(words)), words > 0) for words in (words1, words2)
-        )
+        width1, width2 = words1.shape[1], words2.shape[1]
+        both = self._encoded(padded([*words1, *words2]))
+        states1, states2 = both[: len(words1), :width1], both[len(words1) :, :width2]
+        mask1, mask2 = words1 > 0, words2 > 0
         attended = interactive_attention(states1, mask1, states2, mask2)
         alpha, beta = attended.alpha, attended.beta
         if not self.variant.attention:
@@ -92,6 +97,16 @@ class Tiasl(nn.Module):
                 self.u(every).squeeze(-1), mask1.unsqueeze(2) & mask2.unsqueeze(1)
             )
         return Output(self.classifier(features), attended.word_pairs, alpha, beta)
+
+    def _encoded(self, words: Tensor) -> Tensor:
+        """Most arguments are short, and are read apart from the long ones to spare the padding."""
+        lengths, order = (words > 0).sum(1).sort()
+        groups = []
+        for rows in torch.arange(len(words)).split(math.ceil(_SHORT * len(words))):
+            its = words[order[rows], : max(int(lengths[rows[-1]]), 1)]
+            states = self.encoder(self.dropout(self.vectors(its)), its > 0).states
+            groups.append(nn.functional.pad(states, (0, 0, 0, words.shape[1] - its.shape[1])))
+        return torch.cat(groups).index_select(0, order.argsort())
 
     def _flattened(self, scores: Tensor, mask: Tensor) -> Tensor:
         """[B, n1, n2] as one row a pair, laid out for arguments of the full length."""

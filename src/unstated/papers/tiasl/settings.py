@@ -59,6 +59,6 @@ def for_open_data(data: Path) -> dict[str, object]:
         "learning_rate": 0.001,
         "decay": 0,
         "lambda_m": 0.25,
-        "epochs": 40,
-        "patience": 5,
+        "epochs": 25,
+        "patience": 10,  # dev can stay level for five epochs, and then gain four points
     }

@@ -7,6 +7,16 @@ import torch
 from torch import Tensor, nn
 
 from unstated.training.networks.han import Encoded
+from unstated.training.networks.masking import take
+
+
+class Dropout(nn.Dropout):
+    """On a CPU, PyTorch's own draws take a fifth of a training step."""
+
+    def forward(self, values: Tensor) -> Tensor:
+        if not self.training:
+            return values
+        return values * torch.rand_like(values).ge_(self.p).div_(1 - self.p)
 
 
 class ContextRnn(nn.Module):
@@ -37,7 +47,8 @@ class BiLstm(nn.Module):
         if len(self.lstms) == 2:
             # Turning each row round within its length is several times faster than packing.
             places = torch.arange(words.shape[1], device=words.device)
-            mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places).unsqueeze(-1)
-            backward = self.lstms[1](words.take_along_dim(mirror, 1))[0]
-            states.append(backward.take_along_dim(mirror, 1))
+            mirror = torch.where(mask, mask.sum(1, keepdim=True) - 1 - places, places)
+            mirror += len(places) * torch.arange(len(words), device=words.device).unsqueeze(1)
+            backward = self.lstms[1](take(words.flatten(0, 1), mirror)[0])[0]
+            states.append(take(backward.flatten(0, 1), mirror)[0])
         return Encoded(torch.cat(states, -1), mask)

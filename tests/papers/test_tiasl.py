@@ -308,19 +308,11 @@ def test_from_files_to_report_and_a_saved_model(command, tmp_path):
         "binary_seeds=1",
     ]
     options = [part for setting in settings for part in ("--set", setting)]
-    run = command(
-        "reproduce",
-        "tiasl",
-        *corpus,
-        "--vectors",
-        tmp_path / "vectors.txt",
-        "--seeds",
-        2,
-        "-o",
-        output,
-        *options,
-    )
-    assert run.status == 0
+    given = "reproduce", "tiasl", *corpus, "--vectors", tmp_path / "vectors.txt", *options
+    four_way = command(*given, "--seeds", 2, "-o", output, "--set", "binary_seeds=0")
+    assert four_way.err.count("on dev") == 12
+    assert "| Baseline | 16.7 | 33.3 |" in (output / "report.md").read_text("utf-8")
+    assert command(*given, "--seeds", 2, "-o", output).err.count("on dev") == 18
     report = (output / "report.md").read_text("utf-8")
     assert "| Baseline | 50.0 | 50.0 | 50.0 | 16.7 | 33.3 |" in report
     assert "| 100.0 ± 0.0 | 100.0 ± 0.0 |\n\nOf TIASL's" in report
@@ -328,8 +320,7 @@ def test_from_files_to_report_and_a_saved_model(command, tmp_path):
     runs = json.loads((output / "scores.json").read_bytes())["runs"]
     assert runs["k-max/all-classes"][0]["sparsity"] == 0 < runs["tiasl/all-classes"][0]["sparsity"]
 
-    tuning = "reproduce", "tiasl", *corpus, "--vectors", tmp_path / "vectors.txt", *options
-    tuning += "-o", tmp_path / "tuned", "--seeds", 1, "--row"
+    tuning = *given, "-o", tmp_path / "tuned", "--seeds", 1, "--row"
     assert "add --dev-only" in command(*tuning, "lstm").err
     assert "give one of lstm, " in command(*tuning, "rnn", "--dev-only").err
     assert command(*tuning, "lstm", "--dev-only").status == 0

@@ -48,7 +48,8 @@ class Experiment:
     @property
     def tasks(self) -> dict[str, list[str]]:
         classes = sorted({sense for pair in self.train for sense in pair.senses})
-        binary = [name for name in SENSES if name in classes and len(classes) > 2]
+        is_wanted = len(classes) > 2 and self.settings.binary_seeds != 0
+        binary = [name for name in SENSES if name in classes and is_wanted]
         return {ALL_CLASSES: classes} | {name: [name, OTHER] for name in binary}
 
     def run(self) -> Results:

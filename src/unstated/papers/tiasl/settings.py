@@ -3,7 +3,7 @@
 from pathlib import Path
 from typing import Literal
 
-from pydantic import Field, NonNegativeFloat, PositiveFloat, PositiveInt
+from pydantic import Field, NonNegativeFloat, NonNegativeInt, PositiveFloat, PositiveInt
 
 from unstated.papers.settings import BaseSettings, Names, at_hand
 
@@ -40,7 +40,7 @@ class Settings(BaseSettings):
     split: Literal["ji", "ji-wide-dev", "lin", "patterson-kehler"] = "ji"
     level: int = Field(default=1, ge=1, le=2)
     drop_two_classes: bool = False
-    binary_seeds: PositiveInt | None = None  # fewer than the four-way task has
+    binary_seeds: NonNegativeInt | None = None  # fewer than the four-way task has; 0 skips them
     most_pairs: PositiveInt | None = None  # for training
 
 

@@ -301,7 +301,8 @@ def test_from_files_to_report_and_a_saved_model(command, tmp_path):
     settings = [
         "optimiser=adam",
         "learning_rate=0.05",
-        "epochs=12",
+        "reading=pooled",  # one score a word pair can hardly part three classes
+        "epochs=20",
         "length=6",
         "state_size=8",
         "lambda_m=0.3",
